@@ -1,0 +1,15 @@
+from vidcause.paths import BUNDLE
+
+
+configfile: str(BUNDLE / "config/config.yaml")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/whyact_corpus.smk"
+include: "workflow/rules/whyact_models.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        [],

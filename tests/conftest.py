@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.models import save_tiny_encoder
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """Real footage and the published datasets, which the repository does not ship."""
+    folder = os.environ.get("VIDCAUSE_TEST_DATA")
+    if not folder:
+        pytest.skip("VIDCAUSE_TEST_DATA is not set")
+    return (Path(__file__).parents[1] / folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def _own_directory(tmp_path, monkeypatch):
+    """Results and the store are relative to the working directory."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a SigLIP with random weights, for tests of everything but accuracy."""
+    return str(save_tiny_encoder(tmp_path_factory.mktemp("models") / "tiny-siglip"))

@@ -1,0 +1,73 @@
+import json
+import os
+import shlex
+import sys
+import uuid
+from pathlib import Path
+
+from vidcause import project
+from vidcause.config import parse_config
+from vidcause.cores import machine_cores
+from vidcause.corpus.plan import plan_round
+from vidcause.errors import UserError, describe
+from vidcause.files import read_json
+
+
+def checked(function, *arguments):
+    """Bad input ends the run with its message alone."""
+    try:
+        return function(*arguments)
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {describe(error)}")
+
+
+CONFIG = checked(parse_config, config)
+GPUS = 0 if CONFIG.is_demo else CONFIG.gpus
+# `shell` with this interpreter needs no activated venv, and a reinstall reruns nothing.
+PYTHON = sys.executable
+ALL_CORES = machine_cores()
+MODELS = {}
+
+if workflow.is_main_process:
+    checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
+    os.environ["VIDCAUSE_RUN"] = uuid.uuid4().hex
+    workflow.register_resource("youtube", 1)
+    # Only a cluster run counts nodes. Locally, jobs share the cores that exist, whatever --cores says.
+    if workflow.resource_settings.nodes is None:
+        workflow.register_resource("_cores", min(workflow.resource_settings.cores or 1, ALL_CORES))
+
+
+def model_file(name):
+    """The input that stands for a pretrained model."""
+    slug = project.model_slug(name)
+    MODELS[slug] = name
+    return f"results/models/{slug}.json"
+
+
+def shard_files(plan, stage):
+    """The manifests of one stage, for every shard of a finished plan."""
+    return [f"{Path(plan).parent}/shards/{shard}.{stage}.json" for shard in read_json(Path(plan))["shards"]]
+
+
+wildcard_constraints:
+    shard=r"\d+",
+
+
+localrules:
+    fetch_model,
+
+
+onstart:
+    checked(project.mark_results, CONFIG.is_demo)
+
+
+rule fetch_model:
+    output:
+        "results/models/{model}.json",
+    log:
+        "results/logs/fetch_model/{model}.log",
+    params:
+        name=lambda wildcards: MODELS[wildcards.model],
+        watch=lambda wildcards: checked(project.watch_inputs, [MODELS[wildcards.model]]),
+    shell:
+        "{PYTHON:q} -m vidcause.models --name {params.name:q} --out {output:q} --log {log:q}"

@@ -1,0 +1,1 @@
+"""Turn web videos into causal knowledge: what changed, and why someone acted."""

@@ -1,0 +1,1 @@
+"""What changed: "Look for the Change" (Souček et al., 2022)."""

@@ -1,0 +1,55 @@
+"""The config schema: every key with its default and meaning."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from vidcause.config.base import Download, Settings
+from vidcause.config.changeit import ChangeIt
+from vidcause.config.whyact import WhyAct
+from vidcause.errors import UserError
+
+Precision = Literal["auto", "float32", "bfloat16"]
+
+
+class Config(Settings):
+    encoder: str = "google/siglip2-base-patch16-224"
+    """Hub name or folder of the model that turns frames into features: SigLIP, CLIP, or image-only like DINOv2."""
+    precision: Precision = "auto"
+    """Of the encoder. `auto` is bfloat16 where the hardware has it, else float32."""
+    shard_size: int = Field(128, ge=1)
+    """About this many videos at most make one job."""
+    gpus: int = Field(1, ge=0, le=1)
+    """GPUs that a model's job asks a cluster for. The demo asks for none."""
+    download: Download = Download()
+    changeit: ChangeIt = ChangeIt()
+    whyact: WhyAct = WhyAct()
+
+    @property
+    def is_demo(self) -> bool:
+        return not (self.changeit.names_data or self.whyact.names_data)
+
+
+def parse_config(values: Any, source: str = "config") -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        raise UserError("\n".join(_explain(problem, source) for problem in error.errors())) from None
+
+
+def merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """As Snakemake merges configs: mappings recursively, anything else replaced."""
+    merged = dict(base)
+    for key, value in overrides.items():
+        both = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = merge(base[key], value) if both else value
+    return merged
+
+
+def _explain(problem: Mapping[str, Any], source: str) -> str:
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str) and part.isidentifier())
+    where = f"{source}, at '{key}'" if key else source
+    if problem["type"] == "value_error":
+        return f"{where}: {problem['ctx']['error']}"
+    return f"{where}: {problem['msg']}, not {problem['input']!r}."

@@ -1,0 +1,59 @@
+"""What every group of settings shares."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from vidcause.errors import suggest
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str | int) else value
+
+
+Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]  # a lone value may stand for a list of one
+Location = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class Settings(BaseModel):
+    """Strict and frozen. The docstring under a field is its description in config/config.yaml."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys_only(cls, values: Any) -> Any:
+        if isinstance(values, dict):
+            for key in values:
+                if key not in cls.model_fields:
+                    raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
+        return {} if values is None else values
+
+
+class Download(Settings):
+    folder: Location = Path("resources/downloads")
+    """Listings, videos and captions. No run deletes anything here."""
+    videos_per_hour: float = Field(300, gt=0)
+    """The pace of requests to YouTube, over all jobs. Guests are blocked above about 300."""
+    retries: int = Field(3, ge=0)
+    """Further tries after a passing error. A video that exhausts them stays pending."""
+    backoff_s: float = Field(10, ge=0)
+    """The wait before the first retry. It doubles each time."""
+    cookies: Location | None = None
+    """A cookies.txt file in Netscape format. It is never changed, logged or copied to disk."""
+    search_results: int = Field(2000, ge=1)
+    """The most videos that the searches of one category give together."""
+    allow_missing: bool = False
+    """Go on with the videos that have arrived when others are still pending. The metrics say how many."""
+
+
+class Motion(Settings):
+    frame_step: int = Field(100, ge=1)
+    """Frames this far apart are compared."""
+    max_correlation: float = Field(0.8, ge=-1, le=1)
+    """Footage whose median correlation is higher is dropped as static."""

@@ -1,0 +1,105 @@
+"""Settings of ChangeIt. The defaults under `paper` and `relevance` are the paper's."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from vidcause.config.base import Location, Many, Motion, Settings
+
+MethodName = Literal["guided", "paper", "clustering", "zero_shot", "video_zero_shot", "exemplars", "position", "random"]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]
+
+
+class Relevance(Settings):
+    source: Literal["auto", "exemplars", "descriptions"] = "auto"
+    """What videos are compared with in equation 7. `auto` takes exemplars where a category has them."""
+    temperature: float | None = Field(None, gt=0)
+    """τ of equation 8. Unset, it is the paper's 0.001 for exemplars, and scaled to their spread for descriptions."""
+
+
+class Training(Settings):
+    """What the learned methods share."""
+
+    seeds: int = Field(3, ge=1, le=100)
+    """Runs of each method. Scores are their mean."""
+    top_fraction: float = Field(1, gt=0, le=1)
+    """Train on this share of the videos, the most relevant first."""
+    noise_weighting: bool = True
+    """Weigh each video by its relevance."""
+    augment: bool = True
+    """Train on the augmented copies, if there are any."""
+    hidden_units: int = Field(512, ge=0)
+    """Width of the classifiers' hidden layer. 0 makes them linear."""
+    batch_videos: int = Field(48, ge=1)
+    """Videos in a step."""
+
+
+class Paper(Settings):
+    epochs: int = Field(100, ge=1)
+    """Passes over the videos."""
+    warmup_epochs: int = Field(10, ge=0)
+    """The learning rate rises linearly for this long, then follows a cosine."""
+    learning_rate: float = Field(1e-4, gt=0)
+    """Of SGD, for losses summed over the batch."""
+    momentum: float = Field(0.9, ge=0, lt=1)
+    """Of SGD."""
+    weight_decay: float = Field(0.001, ge=0)
+    """The L2 penalty."""
+    positive_radius: int = Field(2, ge=0)
+    """δ of equation 5, in seconds."""
+    action_negative_distance: Annotated[int, Field(ge=1)] | Literal["random"] = 60
+    """κ of equation 6, in seconds, or `random`."""
+    action_loss_weight: float = Field(0.2, ge=0)
+    """λ of equation 3."""
+    action_positive_weight: float = Field(10, ge=0)
+    """μ of equation 4."""
+    exemplar_attention: bool = False
+    """Multiply state scores by the similarity to the exemplars (section 5.4)."""
+    best_checkpoint: bool = False
+    """Also report the best epoch on the test videos, as the paper does. It is labelled, and selects no weights."""
+
+
+def _ablations() -> dict[str, dict[str, Any]]:
+    def paper(**overrides: Any) -> dict[str, Any]:
+        return {"changeit": {"methods": ["paper"], **overrides}}
+
+    return {
+        **{f"size_{n}": paper(training={"top_fraction": n / 100}) for n in (5, 10, 20, 50, 100)},
+        **{f"negatives_{n}": paper(paper={"action_negative_distance": n}) for n in (10, 30, 60, 120, "random")},
+        "variant_no_noise_weighting": paper(training={"noise_weighting": False}),
+        "variant_linear_heads": paper(training={"hidden_units": 0}),
+        "variant_no_augmentation": paper(training={"augment": False}),
+        "encoder_xclip": {"encoder": "microsoft/xclip-base-patch32", **paper(video_encoder=None)},
+    }
+
+
+class ChangeIt(Settings):
+    categories: Location | None = None
+    """The category sheet."""
+    published: Literal["download"] | Location | None = Field(None, union_mode="left_to_right")
+    """Take video lists and annotations from the published ChangeIt: `download`, or a folder that holds it."""
+    video_folder: Location | None = None
+    """A folder that already holds the listed YouTube videos, named by id. Nothing is downloaded."""
+    only: Many[str] = ()
+    """Run these categories of the sheet and no others."""
+    max_videos: int | None = Field(None, ge=1)
+    """Take the first so many videos of each category, and all annotated ones."""
+    max_duration_s: float | None = Field(900, gt=0)
+    """Longer videos are dropped. `null` lifts the limit."""
+    motion: Motion | None = None
+    """Drop static videos as WhyAct does: `{max_correlation: 0.8}`. Off, as in the ChangeIt paper."""
+    video_encoder: str | None = None
+    """An X-CLIP model, such as microsoft/xclip-base-patch32, whose features join the image features."""
+    augmented_copies: int = Field(0, ge=0, le=100)
+    """Augmented copies of each video's features. The paper has 10; each costs as much as the plain one."""
+    methods: Many[MethodName] = Field(("guided", "paper"), min_length=1)
+    """The first is the default. random, position, exemplars and zero_shot always run where they can."""
+    relevance: Relevance = Relevance()
+    training: Training = Training()
+    paper: Paper = Paper()
+    ablations: dict[Name, dict[str, Any] | None] = Field(default_factory=_ablations)
+    """Named overrides of this config. Names that share their first word share a plot; `null` switches one off."""
+
+    @property
+    def names_data(self) -> bool:
+        return bool(self.categories or self.published)

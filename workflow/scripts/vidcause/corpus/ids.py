@@ -1,0 +1,82 @@
+"""Video ids in URLs, file names and lists."""
+
+import re
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from vidcause.corpus.video import Video
+from vidcause.errors import UserError
+from vidcause.files import digest
+from vidcause.sheets import read_rows
+
+ID = r"[A-Za-z0-9_-]{11}"
+YOUTUBE_HOST = r"([\w-]+\.)?(youtube\.com|youtube-nocookie\.com|youtu\.be)"
+HEADING = re.compile(r"(youtube|video|yt)?[ _-]?(ids?|urls?|links?|list)|description|identifiers", re.IGNORECASE)
+
+
+def as_url(text: str) -> str | None:
+    """The text as a web address, if it is one. YouTube's may lack the scheme."""
+    if re.match(r"https?://\S+$", text, re.IGNORECASE):
+        return text
+    return f"https://{text}" if re.match(rf"{YOUTUBE_HOST}/\S+$", text, re.IGNORECASE) else None
+
+
+def is_youtube(url: str) -> bool:
+    return bool(re.fullmatch(YOUTUBE_HOST, urlsplit(url).hostname or ""))
+
+
+def youtube_id(text: str) -> str | None:
+    """The id in a bare id, or in a watch, youtu.be, shorts, live or embed address."""
+    if re.fullmatch(ID, text):
+        return text
+    url = as_url(text)
+    if not url or not is_youtube(url):
+        return None
+    parts = urlsplit(url)
+    prefix = "" if parts.hostname == "youtu.be" else "/(?:shorts|live|embed|v)"
+    if match := re.fullmatch(rf"{prefix}/({ID})/?", parts.path):
+        return match[1]
+    return next((value for value in parse_qs(parts.query).get("v", []) if re.fullmatch(ID, value)), None)
+
+
+def watch_url(video_id: str) -> str:
+    return f"https://www.youtube.com/watch?v={video_id}"
+
+
+def remote_video(text: str) -> Video | None:
+    """The video that an id or address names. Its id is safe in a path, whatever the address holds."""
+    if video_id := youtube_id(text):
+        return Video(video_id, f"youtube-{video_id}", url=watch_url(video_id))
+    url = as_url(text)
+    return Video(digest(url), f"url-{digest(url)}", url=url) if url and not is_youtube(url) else None
+
+
+def file_id(path: Path) -> tuple[str, str | None]:
+    """A local video's id, and its address if the name is yt-dlp's `Title [id]`."""
+    match = re.search(rf"\[({ID})\]$", path.stem)
+    return (match[1], watch_url(match[1])) if match else (path.stem, None)
+
+
+def read_id_list(path: Path) -> list[Video]:
+    """The videos of a file with an id or address on each line, in any one column."""
+    rows = [(line, cells) for line, cells in read_rows(path) if not re.match(r"#(?!NAME\?)", cells[0])]
+    parsed = [{column: video for column, cell in enumerate(cells) if (video := _listed(cell))} for _, cells in rows]
+    columns = [column for found in parsed for column in found]
+    if not columns:
+        raise UserError(f"{path} holds no YouTube id or address.")
+    column = max(sorted(set(columns)), key=columns.count)
+
+    videos = []
+    for (line, cells), found in zip(rows, parsed, strict=True):
+        if column in found:
+            videos.append(found[column])
+        elif any(HEADING.fullmatch(cell) for cell in cells):
+            continue
+        elif videos or re.match(r"[#=]|https?:|[\w-]*\d[\w-]*$", cells[0]):  # words above the first id are a title
+            raise UserError(f"{path}, line {line}: '{', '.join(cells)}' holds no video's id or address.")
+    return videos
+
+
+def _listed(cell: str) -> Video | None:
+    # Spreadsheets guard an id that starts with `-` by an apostrophe.
+    return None if HEADING.fullmatch(cell) else remote_video(cell.lstrip("'").split(" #")[0])

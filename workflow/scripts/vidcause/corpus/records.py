@@ -1,0 +1,29 @@
+"""What the downloads folder knows about each video: `<kind>/<key>.json`, beside the file itself."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vidcause.config.base import Download
+from vidcause.corpus.video import Video
+from vidcause.files import read_record, stamp
+
+
+def record_path(video: Video, kind: str, download: Download) -> Path:
+    return download.folder / kind / f"{video.key}.json"
+
+
+def recall(video: Video, kind: str, download: Download) -> Video:
+    """The video as its record has it: kept with a path if its file is whole, and pending if there is more to try."""
+    path = record_path(video, kind, download)
+    record = read_record(path)
+    video = replace(
+        video, title=record.get("title") or video.title, duration_s=record.get("duration_s") or video.duration_s
+    )
+    if "file" in record and (found := stamp(path.with_name(record["file"]))) and found[0] == record["size"]:
+        return replace(video, path=str(path.with_name(record["file"])))
+    return video.marked(record.get("status", "pending"), record.get("reason", "not downloaded yet"))
+
+
+def file_record(file: Path, **facts: Any) -> dict[str, Any]:
+    return {"file": file.name, "size": file.stat().st_size, **facts}

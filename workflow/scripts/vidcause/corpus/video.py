@@ -1,0 +1,42 @@
+"""One video of a corpus, and what has become of it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from vidcause.files import read_json
+from vidcause.store import write_manifest
+
+Status = Literal["kept", "dropped", "failed", "pending"]
+
+
+@dataclass(frozen=True)
+class Video:
+    video_id: str  # unique within its category
+    key: str  # its name in the store: the same wherever the same video appears
+    path: str | None = None  # None until it is downloaded
+    url: str | None = None
+    title: str = ""
+    duration_s: float | None = None
+    status: Status = "kept"  # so far: each stage passes over videos that are no longer kept
+    reason: str = ""  # a few words to count by, then ": " and any detail
+
+    def marked(self, status: Status, reason: str) -> Self:
+        return replace(self, status=status, reason=reason)
+
+    def within(self, max_duration_s: float | None) -> Self:
+        """The duration filter. A video of unknown length passes."""
+        if self.status == "kept" and max_duration_s and (self.duration_s or 0) > max_duration_s:
+            return self.marked("dropped", f"too long: over {max_duration_s:g} s")
+        return self
+
+
+def read_videos(manifest: Path) -> list[Video]:
+    return [Video(**fields) for fields in read_json(manifest)["videos"]]
+
+
+def write_videos(manifest: Path, videos: list[Video], files: Iterable[Path] = (), **content: Any) -> None:
+    """The manifest of a shard's job. While a video is pending, the next run repeats the job."""
+    unfinished = any(video.status == "pending" for video in videos)
+    write_manifest(manifest, files, unfinished, videos=[asdict(video) for video in videos], **content)

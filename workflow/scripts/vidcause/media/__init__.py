@@ -1,0 +1,1 @@
+"""Frames, clips and the encoders that read them."""

@@ -1,0 +1,137 @@
+"""Runs decoding in worker processes: beside the encoder, on all cores, and where a crash costs one video."""
+
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from vidcause.errors import BadVideo, UserError
+
+Task = TypeVar("Task")
+Item = TypeVar("Item")
+TIMEOUT_S = 300.0
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The last message of every task."""
+
+    problem: str | None = None  # the reason, if the video is bad
+
+
+def stream_each(
+    produce: Callable[[Task], Iterable[Item]], tasks: Iterable[Task], workers: int, timeout_s: float = TIMEOUT_S
+) -> Iterator[tuple[Task, Item | Finished]]:
+    """Yield the items that `produce` gives for each task, then Finished. Tasks interleave; each keeps its order.
+
+    A worker prepares its next item while the caller uses the last, and then waits, so memory stays flat.
+    """
+    waiting = iter(tasks)
+    busy: dict[Connection, _Worker] = {}
+
+    def assign(worker: _Worker | None) -> None:
+        if (task := next(waiting, None)) is not None:
+            worker = worker or _Worker(produce)
+            busy[worker.pipe] = worker
+            worker.start(task)
+        elif worker:
+            worker.stop()
+
+    try:
+        for _ in range(workers):
+            assign(None)
+        while busy:
+            ready = wait(list(busy), timeout=min(1, timeout_s))
+            now = time.monotonic()
+            for pipe, worker in list(busy.items()):
+                if pipe in ready or (now - worker.heard > timeout_s and not pipe.poll()):
+                    task, message = worker.task, worker.receive(timeout_s)
+                    if isinstance(message, Finished):
+                        del busy[pipe]
+                        assign(worker if worker.process.is_alive() else None)
+                    yield task, message
+    finally:
+        for worker in busy.values():
+            worker.stop()
+
+
+def call_each(
+    function: Callable[[Task], Item], tasks: Iterable[Task], workers: int, timeout_s: float = TIMEOUT_S
+) -> Iterator[tuple[Task, Item | BadVideo]]:
+    """Yield each task with its one result, or with why its video is bad, as they finish."""
+    for task, message in stream_each(_Once(function), tasks, workers, timeout_s):
+        if not isinstance(message, Finished):
+            yield task, message
+        elif message.problem:
+            yield task, BadVideo(message.problem)
+
+
+@dataclass(frozen=True)
+class _Once:
+    function: Callable[[Any], Any]
+
+    def __call__(self, task: Any) -> list[Any]:
+        return [self.function(task)]
+
+
+class _Worker:
+    def __init__(self, produce: Callable[[Any], Iterable[Any]]) -> None:
+        # A fork of a process that runs torch's threads can deadlock. Keep torch out of a job module's top-level
+        # imports, since each worker imports that module again.
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(produce, far_end), daemon=True)
+        self.process.start()
+        far_end.close()
+        try:
+            self.pipe.recv()
+        except EOFError:
+            raise UserError("A decoding process could not start; its error is above.") from None
+
+    def start(self, task: Any) -> None:
+        self.task, self.heard = task, time.monotonic()
+        self.pipe.send(task)
+
+    def receive(self, timeout_s: float) -> Any:
+        if not self.pipe.poll():
+            self.stop()
+            return Finished(f"decoder hung: nothing for {timeout_s:g} s")
+        try:
+            message = self.pipe.recv()
+        except (EOFError, OSError):
+            self.process.join()
+            code = self.process.exitcode or 0
+            if -code not in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL):
+                raise UserError(
+                    f"A decoding process was stopped (code {code}), most often for lack of memory."
+                ) from None
+            return Finished(f"decoder crashed: {signal.Signals(-code).name}")
+        self.heard = time.monotonic()
+        if isinstance(message, Exception):
+            raise message
+        return message
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+def _serve(produce: Callable[[Any], Iterable[Any]], pipe: Connection) -> None:
+    try:
+        pipe.send("ready")
+        while True:
+            task = pipe.recv()
+            try:
+                for item in produce(task):
+                    pipe.send(item)
+                pipe.send(Finished())
+            except BadVideo as problem:
+                pipe.send(Finished(str(problem)))
+            except Exception as error:
+                pipe.send(error)
+    except (EOFError, ConnectionError, KeyboardInterrupt):
+        pass  # the job has ended

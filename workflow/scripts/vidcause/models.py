@@ -1,0 +1,60 @@
+"""Pretrained models by hub name or folder, identified by their weights."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from vidcause import job
+from vidcause.errors import UserError
+from vidcause.files import digest, write_json
+from vidcause.store import fingerprint
+
+SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
+WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
+
+
+class Model(BaseModel, frozen=True):
+    name: str
+    folder: Path
+    revision: str
+
+
+def fetch_model(name: str) -> Model:
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        folder = _download(name)
+    weights = next((found for pattern in WEIGHTS if (found := sorted(folder.glob(pattern)))), None)
+    if not weights or not (folder / "config.json").exists():
+        raise UserError(f"{name} is no transformers model: {folder} needs config.json and model.safetensors.")
+    return Model(name=name, folder=folder.absolute(), revision=digest([fingerprint(file) for file in weights]))
+
+
+def read_model(path: Path) -> Model:
+    """The model that the `fetch_model` rule recorded, fetched again if the hub's cache was cleared."""
+    model = Model.model_validate_json(path.read_bytes())
+    return model if model.folder.is_dir() else fetch_model(model.name)
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    try:
+        for weights in WEIGHTS:  # many repositories hold both kinds, and one is enough
+            folder = Path(snapshot_download(name, allow_patterns=[*SMALL_FILES, weights]))
+            if any(folder.glob(weights)):
+                break
+    except Exception as error:  # the hub's errors share no base class
+        cause = str(error).strip().splitlines()[0]
+        raise UserError(
+            f"The model '{name}' is not a folder, and the Hugging Face hub did not give it: {cause}"
+        ) from None
+    return folder
+
+
+def main(name: str, out: Path) -> None:
+    """Download a model, so that later jobs need no network."""
+    write_json(out, fetch_model(name).model_dump())
+
+
+if __name__ == "__main__":
+    job.run(main)

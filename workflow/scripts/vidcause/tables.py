@@ -1,0 +1,23 @@
+"""Parquet tables of our own."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from vidcause.files import atomic
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    with atomic(path) as partial:
+        table.to_parquet(partial, index=False, write_page_checksum=True)
+
+
+def is_whole(path: Path) -> bool:
+    """Whether a parquet file exists and every page of it passes its checksum."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            return sum(len(batch) for batch in file.iter_batches(1024, use_threads=False)) == file.metadata.num_rows
+    except (OSError, pa.ArrowException):
+        return False

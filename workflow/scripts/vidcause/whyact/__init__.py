@@ -1,0 +1,1 @@
+"""Why someone acted: "WhyAct" (Ignat et al., 2021)."""
