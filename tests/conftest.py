@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from support.models import save_tiny_encoder
+from support.youtube import stand_in
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -29,3 +30,9 @@ def _own_directory(tmp_path, monkeypatch):
 def tiny_encoder(tmp_path_factory):
     """The folder of a SigLIP with random weights, for tests of everything but accuracy."""
     return str(save_tiny_encoder(tmp_path_factory.mktemp("models") / "tiny-siglip"))
+
+
+@pytest.fixture
+def youtube(tmp_path_factory, monkeypatch):
+    """A loopback stand-in for YouTube, which yt-dlp uses in this process and in any workflow that the test starts."""
+    yield from stand_in(tmp_path_factory.mktemp("youtube"), monkeypatch)

@@ -26,8 +26,10 @@ FORMATS: dict[str, dict[str, Any]] = {
     "videos_with_sound": {"format": "bv*+ba/b", "format_sort": ["res:360", "vcodec:h264", "acodec:aac"]},
     "audio": {"format": "ba/b", "format_sort": ["+size"]},
 }
-STRING_OF_FAILURES = 5
-UNAVAILABLE = "unavailable"
+# Failures in a row. Old lists do hold five removed videos running, so a video that is known to exist decides then.
+SUSPICIOUS, TOO_MANY = 5, 10
+UNAVAILABLE, EXHAUSTED = "unavailable", "retries exhausted"
+LAST_SUCCESS = "last_success.json"
 FetchOne = Callable[[YouTube, Video], dict[str, Any]]
 
 
@@ -76,7 +78,6 @@ def _fetch_unless_blocked(youtube: YouTube, videos: list[Video], kind: str, fetc
 def _fetch_each(youtube: YouTube, videos: list[Video], kind: str, fetch_one: FetchOne) -> None:
     """A bare "unavailable" may be a removal or a block. It counts as a removal once a later request succeeds."""
     download = youtube.options
-    last_success = download.folder / "last_success.json"
     suspects: list[tuple[Path, str]] = []
     unclear = unanswered = 0
     progress = Progress(f"Downloading {kind.replace('_', ' ')}", len(videos))
@@ -91,30 +92,35 @@ def _fetch_each(youtube: YouTube, videos: list[Video], kind: str, fetch_one: Fet
         try:
             write_json(path, fetch_one(youtube, video))
         except Refusal as refusal:
+            blocked = False
             if refusal.verdict == "unclear":
                 # One that was unclear in an earlier run is no news, and must not stop every run that follows.
-                unclear += not read_record(path).get("reason", "").startswith(UNAVAILABLE)
+                if not read_record(path).get("reason", "").startswith(UNAVAILABLE):
+                    unclear += 1
+                    blocked = unclear == SUSPICIOUS and not _still_answers(youtube)
                 suspects.append((path, f"{UNAVAILABLE}: {refusal}"))
                 _update(path, status="pending", reason=suspects[-1][1])
             elif refusal.verdict == "retry":
-                unanswered += 1
-                _update(path, status="pending", reason=f"retries exhausted: {refusal}")
+                # Nor must videos that failed before keep the untried ones waiting.
+                unanswered += not read_record(path).get("reason", "").startswith(EXHAUSTED)
+                _update(path, status="pending", reason=f"{EXHAUSTED}: {refusal}")
             else:
                 _update(path, status="failed", reason=f"{refusal.verdict}: {refusal}")
-            if unclear >= STRING_OF_FAILURES or unanswered >= 2 * STRING_OF_FAILURES:
+            if blocked or unclear + unanswered >= TOO_MANY:
                 raise Blocked(f"or the network is down: {unclear + unanswered} failures in a row, {refusal}") from None
         else:
-            write_json(last_success, {"url": video.url})
+            write_json(download.folder / LAST_SUCCESS, {"url": video.url})
             confirm_suspects()
             unclear = unanswered = 0
         progress.advance()
 
-    if suspects and _still_answers(youtube, read_record(last_success).get("url")):
+    if suspects and unclear < SUSPICIOUS and _still_answers(youtube):
         confirm_suspects()
 
 
-def _still_answers(youtube: YouTube, url: str | None) -> bool:
+def _still_answers(youtube: YouTube) -> bool:
     """Ask about a video that is known to exist, without downloading it."""
+    url = read_record(youtube.options.folder / LAST_SUCCESS).get("url")
     try:
         return bool(url and youtube.call(lambda client: client.extract_info(url, download=False, process=False)))
     except Refusal:
