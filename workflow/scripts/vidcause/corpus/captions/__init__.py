@@ -1,0 +1,1 @@
+"""Caption files of every usual format, from YouTube or beside a video, as timed words."""
