@@ -5,6 +5,7 @@ configfile: str(BUNDLE / "config/config.yaml")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/changeit_published.smk"
 include: "workflow/rules/whyact_corpus.smk"
 include: "workflow/rules/whyact_models.smk"
 
