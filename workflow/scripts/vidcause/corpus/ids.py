@@ -11,12 +11,14 @@ from vidcause.sheets import read_rows
 
 ID = r"[A-Za-z0-9_-]{11}"
 YOUTUBE_HOST = r"([\w-]+\.)?(youtube\.com|youtube-nocookie\.com|youtu\.be)"
+WORD = re.compile(r"[A-Za-z][a-z]*([_-][a-z]+)*")
+DATA = re.compile(r"[#=]|https?:|[\w.,-]*\d[\w.,-]*$")  # a spreadsheet's error, an address, a number or a broken id
 HEADING = re.compile(r"(youtube|video|yt)?[ _-]?(ids?|urls?|links?|list)|description|identifiers", re.IGNORECASE)
 
 
 def as_url(text: str) -> str | None:
     """The text as a web address, if it is one. YouTube's may lack the scheme."""
-    if re.match(r"https?://\S+$", text, re.IGNORECASE):
+    if re.match(r"https?://[^\s/?#\[\]]+([/?#]\S*)?$", text, re.IGNORECASE):
         return text
     return f"https://{text}" if re.match(rf"{YOUTUBE_HOST}/\S+$", text, re.IGNORECASE) else None
 
@@ -34,7 +36,7 @@ def youtube_id(text: str) -> str | None:
         return None
     parts = urlsplit(url)
     prefix = "" if parts.hostname == "youtu.be" else "/(?:shorts|live|embed|v)"
-    if match := re.fullmatch(rf"{prefix}/({ID})/?", parts.path):
+    if match := re.fullmatch(rf"{prefix}/(?!videoseries)({ID})/?", parts.path):
         return match[1]
     return next((value for value in parse_qs(parts.query).get("v", []) if re.fullmatch(ID, value)), None)
 
@@ -60,23 +62,33 @@ def file_id(path: Path) -> tuple[str, str | None]:
 def read_id_list(path: Path) -> list[Video]:
     """The videos of a file with an id or address on each line, in any one column."""
     rows = [(line, cells) for line, cells in read_rows(path) if not re.match(r"#(?!NAME\?)", cells[0])]
-    parsed = [{column: video for column, cell in enumerate(cells) if (video := _listed(cell))} for _, cells in rows]
-    columns = [column for found in parsed for column in found]
+    parsed = [{column: found for column, cell in enumerate(cells) if (found := _listed(cell))} for _, cells in rows]
+    columns = sorted({column for found in parsed for column in found})
     if not columns:
         raise UserError(f"{path} holds no YouTube id or address.")
-    column = max(sorted(set(columns)), key=columns.count)
 
-    videos = []
+    def likeness(column: int) -> tuple[int, int]:
+        """A word of eleven letters passes for an id, so the column with most that are no words wins."""
+        ids = {video.video_id for found in parsed for video in found.get(column, [])}
+        return sum(not WORD.fullmatch(name) for name in ids), len(ids)
+
+    column = max(columns, key=likeness)
+    videos: list[Video] = []
     for (line, cells), found in zip(rows, parsed, strict=True):
+        unlike_words = {v.key for listed in found.values() for v in listed if not WORD.fullmatch(v.video_id)}
+        if len(found.get(column, [])) > 1 or (len(rows) == 1 and len(unlike_words) > 1):
+            raise UserError(f"{path}, line {line}: several videos. Write one video a line.")
         if column in found:
-            videos.append(found[column])
+            videos += found[column]
         elif any(HEADING.fullmatch(cell) for cell in cells):
-            continue
-        elif videos or re.match(r"[#=]|https?:|[\w-]*\d[\w-]*$", cells[0]):  # words above the first id are a title
+            videos = [] if all(WORD.fullmatch(video.video_id) for video in videos) else videos  # a title above it
+        elif videos or any(DATA.match(cell) for cell in cells):  # words above the first id are a title
             raise UserError(f"{path}, line {line}: '{', '.join(cells)}' holds no video's id or address.")
     return videos
 
 
-def _listed(cell: str) -> Video | None:
+def _listed(cell: str) -> list[Video]:
     # Spreadsheets guard an id that starts with `-` by an apostrophe.
-    return None if HEADING.fullmatch(cell) else remote_video(cell.lstrip("'").split(" #")[0])
+    words = cell.split(" #")[0].lstrip("'").split()
+    names = [word for word in words if not HEADING.fullmatch(word) and not (len(words) > 1 and WORD.fullmatch(word))]
+    return [video for name in names if (video := remote_video(name))]

@@ -18,8 +18,8 @@ PATTERNS: dict[Verdict, str] = {
     "setup": r"requested format is not available|page needs to be reloaded|not available on this app"
     r"|ffmpeg (is )?not (installed|found)",
     "gone": r"private video|video is private|removed by the uploader|removed for violating|has been terminated"
-    r"|closed their youtube account|copyright (claim|grounds)",
-    "closed": r"confirm your age|inappropriate for some users|members-only|in your country",
+    r"|closed their youtube account|copyright claim",
+    "closed": r"confirm your age|inappropriate for some users|members-only|in your country|copyright grounds",
     "unclear": r"video unavailable|video is unavailable|video is not available|no longer available"
     r"|http error 4(04|10)",
 }

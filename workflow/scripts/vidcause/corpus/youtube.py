@@ -113,4 +113,6 @@ def _read_cookies(path: Path) -> str:
                 raise UserError(f"{path}, line {number}: not a cookie in Netscape format (seven fields between tabs).")
             fields[1] = "TRUE" if fields[0].startswith(".") else "FALSE"
             lines.append("\t".join(fields))
+    if len(lines) == 1:
+        raise UserError(f"{path} holds no cookies.")
     return "\n".join(lines) + "\n"
