@@ -16,7 +16,9 @@ from vidcause.files import atomic
 
 TIMEOUT_S = 1800.0
 NO_SOUND = "silent: no sound track"
-SETUP_FAULTS = r"no space left|disk quota|read-only file|permission denied|allocate memory|unknown encoder|shared librar"
+SETUP_FAULTS = (
+    r"no space left|disk quota|read-only file|permission denied|allocate memory|unknown encoder|shared librar"
+)
 CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 INDEXED = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm"})
 # At most 1280 pixels a side, and even, as H.264 in browsers needs.

@@ -13,7 +13,6 @@ from vidcause.config.base import Motion
 from vidcause.media.frames import Pictures, read_frames, upright_size
 from vidcause.media.timeline import Timeline, read_timeline
 
-VERSION = 1
 FLAT_DEVIATION = 0.5  # grey levels: what compression leaves in a blank frame
 
 

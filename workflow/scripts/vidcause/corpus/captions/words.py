@@ -4,13 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
-from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from vidcause.errors import BadVideo
-from vidcause.tables import write_table
 
 SLOWEST_S_PER_LETTER = 0.15  # a caption that stays on screen for longer has outlasted its speech
 # [Music], [ __ ], (laughs), a line in brackets, a change of speaker, notes and dialogue dashes.
@@ -55,15 +51,6 @@ def timed_words(cues: Iterable[Cue]) -> list[Word]:
         edges = [round(start_s + pace * count, 3) for count in letters]
         words += map(Word, texts, edges, edges[1:])
     return words
-
-
-def write_words(path: Path, words: list[Word]) -> None:
-    write_table(path, pd.DataFrame(words, columns=["word", "start_s", "end_s"]))
-
-
-def read_words(path: Path) -> list[Word]:
-    table = pd.read_parquet(path)
-    return list(map(Word, table.word.tolist(), table.start_s.tolist(), table.end_s.tolist()))
 
 
 def _spoken_runs(cue: Cue) -> Iterator[tuple[float, float, list[str]]]:

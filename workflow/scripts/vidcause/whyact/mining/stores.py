@@ -1,0 +1,81 @@
+"""Where each video's words and each clip's results are kept."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vidcause.config.mining import Clips
+from vidcause.corpus.video import Video
+from vidcause.files import read_record, stamp, write_json
+from vidcause.media.motion import motion_verdict
+from vidcause.models import Model
+from vidcause.store import Store
+from vidcause.whyact.mining import CLIPS_VERSION, MOTION_VERSION, SPEECH_VERSION, WORDS_VERSION
+from vidcause.whyact.mining.listing import footage
+
+
+def caption_words(video: Video) -> Path:
+    return Store("caption_words", version=WORDS_VERSION).path(video.key, ".parquet")
+
+
+def spoken_words(video: Video, model: Model) -> Path:
+    return Store("spoken_words", version=SPEECH_VERSION, model=model.revision).path(video.key, ".parquet")
+
+
+class Span(NamedTuple):
+    """A stretch of a video. Two actions in one sentence share theirs."""
+
+    key: str
+    start_s: float
+    end_s: float
+
+    @property
+    def name(self) -> str:
+        return f"{self.key}_{self.start_s:.3f}-{self.end_s:.3f}"
+
+
+def span_of(video: Video, mention: dict[str, Any]) -> Span:
+    return Span(footage(video).key, mention["start_s"], mention["end_s"])
+
+
+class ClipStore:
+    """Scores are kept apart from limits, so that a new limit decodes nothing again."""
+
+    def __init__(self, settings: Clips) -> None:
+        self.settings = settings
+        self.scores = Store("clip_motion", version=MOTION_VERSION, frame_step=settings.motion.frame_step)
+        self.cuts = Store("clips", version=CLIPS_VERSION)
+
+    def measured(self, span: Span) -> dict[str, Any]:
+        """`score` and the `stream` that it is of, or nothing."""
+        return read_record(self.scores.path(span.name))
+
+    def file(self, span: Span) -> Path:
+        return self.cuts.path(span.name, ".mp4")
+
+    def length_verdict(self, span: Span) -> str | None:
+        length_s = round(span.end_s - span.start_s, 3)
+        if length_s < self.settings.min_duration_s:
+            return f"too short: under {self.settings.min_duration_s:g} s"
+        if length_s > self.settings.max_duration_s:
+            return f"too long: over {self.settings.max_duration_s:g} s"
+        return None
+
+    def needs_score(self, span: Span) -> bool:
+        return not self.length_verdict(span) and not self.measured(span)
+
+    def verdict(self, span: Span) -> str | None:
+        """Why a clip that needs no score is dropped, or None if it is kept."""
+        return self.length_verdict(span) or motion_verdict(self.measured(span)["score"], self.settings.motion)
+
+    def needs_cut(self, span: Span) -> bool:
+        if self.needs_score(span) or self.verdict(span):
+            return False
+        found = stamp(self.file(span))
+        return not found or found != read_record(self.cuts.path(span.name)).get("stamp")
+
+    def needs_video(self, span: Span) -> bool:
+        return self.needs_score(span) or self.needs_cut(span)
+
+    def note_cut(self, span: Span) -> None:
+        """So that a clip that is damaged later is cut again."""
+        write_json(self.cuts.path(span.name), {"stamp": stamp(self.file(span))})
