@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from vidcause import job
 from vidcause.errors import UserError
-from vidcause.files import digest, write_json
+from vidcause.files import digest, read_json, write_json
 from vidcause.store import fingerprint
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
@@ -17,6 +17,11 @@ class Model(BaseModel, frozen=True):
     name: str
     folder: Path
     revision: str
+
+    @property
+    def reads_text(self) -> bool:
+        """Whether an image encoder has a text tower."""
+        return "text_config" in read_json(self.folder / "config.json")
 
 
 def fetch_model(name: str) -> Model:

@@ -63,6 +63,10 @@ def read_timeline(path: Path) -> Timeline:
         return _scan(container, video_stream(container))
 
 
+def video_duration(path: Path) -> float:
+    return read_timeline(path).duration_s
+
+
 def measure_duration(path: Path) -> float:
     """The length of a file's video, or else of its sound. Raises BadVideo if the file is not whole."""
     with open_media(path) as container:

@@ -1,0 +1,32 @@
+"""Downloads the videos of a shard whose features are not in the store yet."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from vidcause import job
+from vidcause.changeit.encode import Stages
+from vidcause.changeit.options import EncodeOptions
+from vidcause.config.base import Download
+from vidcause.corpus.download import download_videos
+from vidcause.corpus.records import recall, record_path
+from vidcause.corpus.video import read_videos, write_videos
+from vidcause.models import read_model
+
+KIND = "videos"
+
+
+def main(shard: Path, models: list[Path], options: EncodeOptions, download: Download, out: Path) -> None:
+    stages = Stages([read_model(path) for path in models], options)
+    videos = read_videos(shard)
+    wanted = [video for video in videos if not video.path and stages.needs_file(video)]
+    outcomes = {video.video_id: video for video in download_videos(wanted, KIND, download, options.max_duration_s)}
+    for video in videos:
+        if video.status == "kept" and not video.path and video.video_id not in outcomes:
+            # The store has all that is needed, so it does not matter if the file has been deleted.
+            outcomes[video.video_id] = replace(recall(video, KIND, download), status="kept", reason="")
+    failures = [record_path(video, KIND, download) for video in outcomes.values() if video.status == "failed"]
+    write_videos(out, [outcomes.get(video.video_id, video) for video in videos], failures)
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,89 @@
+"""Embeds what the user says a category looks like: its descriptions and exemplar images."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+from safetensors.numpy import save
+
+from vidcause import job
+from vidcause.changeit.options import GuideOptions
+from vidcause.errors import UserError
+from vidcause.files import atomic, walk
+from vidcause.media.geometry import read_geometry
+from vidcause.models import Model, read_model
+
+# Rows of embeddings under `initial`, `action`, `end` and `background`; the same under `video_…` for the video
+# encoder; and under `exemplar_initial` and `exemplar_end`. Any may be absent.
+Guides = dict[str, np.ndarray]
+
+IMAGE_SUFFIXES = frozenset({".avif", ".bmp", ".gif", ".heic", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"})
+# What fills web videos when the object is not on screen. It is the same for every category.
+BACKGROUND = (
+    "a person talking to the camera",
+    "a title screen with text",
+    "a logo on a plain background",
+    "a black screen",
+    "the inside of a room",
+    "a kitchen",
+    "an outdoor scene",
+    "a person doing something",
+    "a close-up of hands",
+    "objects on a table",
+    "a frame from a video",
+    "a blurry picture",
+)
+
+
+def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
+    """`models` is the image encoder, then the video encoder if there is one."""
+    if not (options.exemplars or models[0].reads_text):
+        raise UserError(f"{models[0].name} reads no text, so each category needs `exemplars`. Or use a SigLIP or CLIP.")
+    from vidcause.media.encoders import ImageEncoder, embed_texts
+
+    guides = {}
+    if options.exemplars:
+        geometry, encoder = read_geometry(models[0]), ImageEncoder(models[0], options.precision)
+        for state in ("initial", "end"):
+            pictures = [geometry.fit(_read_image(file)) for file in _exemplar_files(options.exemplars, state)]
+            guides[f"exemplar_{state}"] = encoder.embed_stills(np.stack(pictures))
+    for prefix, model in zip(("", "video_"), models, strict=False):
+        if options.descriptions and model.reads_text:
+            groups = options.descriptions | {"background": BACKGROUND}
+            rows = embed_texts(model, [text for texts in groups.values() for text in texts])
+            ends = np.cumsum([len(texts) for texts in groups.values()])
+            guides |= {prefix + name: part for name, part in zip(groups, np.split(rows, ends[:-1]), strict=True)}
+    return guides
+
+
+def _exemplar_files(folder: Path, state: str) -> list[Path]:
+    files = [
+        file
+        for child in sorted(folder.iterdir())
+        if child.name.lower() == state and child.is_dir()
+        for file in walk(child)
+        if file.suffix.lower() in IMAGE_SUFFIXES
+    ]
+    if not files:
+        raise UserError(f"{folder / state} holds no images. Exemplars need both `initial/` and `end/`.")
+    return files
+
+
+def _read_image(path: Path) -> np.ndarray:
+    try:
+        with Image.open(path) as image:
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except (UnidentifiedImageError, Image.DecompressionBombError, OSError) as error:
+        raise UserError(f"Cannot read the exemplar {path} ({error}). Save it as JPEG or PNG.") from None
+    # A cut-out's transparent pixels hold arbitrary colours.
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
+
+
+def main(models: list[Path], options: GuideOptions, out: Path) -> None:
+    guides = embed_guides([read_model(path) for path in models], options)
+    with atomic(out) as partial:
+        partial.write_bytes(save(guides))
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,1 @@
+from vidcause.changeit.methods.baselines import ZeroShot as Guided

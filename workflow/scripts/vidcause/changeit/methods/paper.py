@@ -1,0 +1,140 @@
+"""The method of "Look for the Change": sections 3.1 and 3.2, and appendix B."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL
+from vidcause.changeit.dataset import TrainingSet
+from vidcause.changeit.decode import best_triple
+from vidcause.changeit.methods.base import (
+    Checkpoint,
+    Method,
+    NotApplicable,
+    Scores,
+    Weights,
+    moments,
+    require_videos,
+    standardise,
+)
+from vidcause.changeit.methods.heads import Tensors, apply_head, new_head, to_arrays, to_tensors
+from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.similarity import EXEMPLARS, similarities
+from vidcause.config import changeit as config
+from vidcause.device import fast_dtype, find_device
+
+MAX_GRADIENT_NORM = 2000
+CPU_ROWS = 2048  # scored at a time, which keeps the hidden layer in the cache
+
+
+class Paper(Method):
+    seeded = True
+
+    def epochs(self, options: MethodOptions) -> int:
+        return options.paper.epochs
+
+    def fit(self, data: TrainingSet, options: MethodOptions, seed: int) -> Iterator[Checkpoint]:
+        require_videos(data)
+        settings, training = options.paper, options.training
+        if settings.exemplar_attention and EXEMPLARS[0] not in data.guides:
+            raise NotApplicable("`exemplar_attention` needs exemplars")
+        fixed = moments(data.videos) | {name: data.guides[name] for name in EXEMPLARS if settings.exemplar_attention}
+        attention = [log_attention(fixed, video) for video in data.videos]
+        # The features stay on the device, so a step copies nothing to it but row numbers.
+        copies = [
+            [torch.from_numpy(standardise(video, fixed)).to(find_device(), fast_dtype()) for video in videos]
+            for videos in data.copies or [data.videos]
+        ]
+        trainer = Trainer(len(fixed["mean"]), training.hidden_units, settings, seed)
+        count = len(data.videos)
+        steps = math.ceil(count / training.batch_videos)
+        for epoch in range(settings.epochs):
+            order, losses = trainer.rng.permutation(count), np.zeros(2)
+            for step, batch in enumerate(np.array_split(order, steps)):
+                trainer.set_progress(epoch + (step + 0.5) / steps)
+                videos = [copies[trainer.rng.integers(len(copies))][index] for index in batch]
+                losses += trainer.step(videos, data.weights[batch], [attention[index] for index in batch])
+            state, action = losses / max(data.weights.sum(), 1e-12)
+            yield Checkpoint(lambda: fixed | to_arrays(trainer.tensors), {"state_loss": state, "action_loss": action})
+
+    def score(self, weights: Weights, features: np.ndarray) -> Scores:
+        scores = log_scores(to_tensors(weights), torch.from_numpy(standardise(features, weights))).numpy()
+        labels = np.where(scores[:, 1] > math.log(0.5), ACTION, np.where(scores[:, 0] > scores[:, 2], INITIAL, END))
+        return Scores(scores + log_attention(weights, features), labels)
+
+
+class Trainer:
+    def __init__(self, width: int, hidden: int, settings: config.Paper, seed: int) -> None:
+        self.settings, self.rng = settings, np.random.default_rng(seed)
+        generator = torch.Generator().manual_seed(seed)
+        heads = new_head("state", width, hidden, 2, generator) | new_head("action", width, hidden, 1, generator)
+        self.tensors = {name: tensor.to(find_device()).requires_grad_() for name, tensor in heads.items()}
+        self.optimiser = torch.optim.SGD(
+            self.tensors.values(), settings.learning_rate, settings.momentum, weight_decay=settings.weight_decay
+        )
+
+    def set_progress(self, epoch: float) -> None:
+        warmup, last = self.settings.warmup_epochs, self.settings.epochs
+        share = epoch / warmup if epoch < warmup else (1 + math.cos(math.pi * (epoch - warmup) / (last - warmup))) / 2
+        self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * share
+
+    def step(self, videos: list[torch.Tensor], weights: np.ndarray, attention: list[np.ndarray]) -> list[float]:
+        """Label every video without gradients (equation 9), then learn from the few labelled rows alone."""
+        packed, starts = torch.cat(videos), np.cumsum([0, *map(len, videos)])
+        with torch.no_grad():
+            chunks = packed.split(len(packed) if packed.is_cuda else CPU_ROWS)
+            scores = torch.cat([log_scores(self.tensors, chunk) for chunk in chunks]).cpu().numpy()
+        labelled: tuple[list[tuple[int, int, float]], ...] = ([], [])
+        for start, video, weight, bias in zip(starts, np.split(scores, starts[1:-1]), weights, attention, strict=False):
+            for rows, labels in zip(labelled, self.label(best_triple(video + bias), len(video)), strict=True):
+                rows += [(start + second, label, weight) for second, label in labels.items()]
+
+        state_loss, action_loss = self.losses(packed, *labelled)
+        self.optimiser.zero_grad()
+        (state_loss + self.settings.action_loss_weight * action_loss).backward()  # equation 3
+        torch.nn.utils.clip_grad_norm_(self.tensors.values(), MAX_GRADIENT_NORM)
+        self.optimiser.step()
+        return [state_loss.item(), action_loss.item()]
+
+    def label(self, seconds: tuple[int, int, int], length: int) -> tuple[dict[int, int], dict[int, int]]:
+        """Equations 5 and 6: each classifier's labels by second. Where sets overlap, the one written last wins."""
+        radius, distance = self.settings.positive_radius, self.settings.action_negative_distance
+        initial, action, end = (range(max(0, at - radius), min(length, at + radius + 1)) for at in seconds)
+        if distance == "random":
+            negatives = self.rng.integers(length, size=2 * len(action)).tolist()
+        else:  # one that falls outside the video becomes its first or last second (section 5.3)
+            negatives = [min(max(at + shift, 0), length - 1) for at in action for shift in (-distance, distance)]
+        states = dict.fromkeys(initial, INITIAL) | dict.fromkeys(end, END)
+        return states, dict.fromkeys(negatives, BACKGROUND) | dict.fromkeys(action, ACTION)
+
+    def losses(
+        self, packed: torch.Tensor, states: list[tuple[int, int, float]], actions: list[tuple[int, int, float]]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Equation 4, summed over (row, label, video's weight)."""
+
+        def columns(rows: list[tuple[int, int, float]], head: str) -> tuple[torch.Tensor, ...]:
+            index, label, weight = torch.from_numpy(np.array(rows)).to(packed.device).T
+            return apply_head(head, self.tensors, packed[index.long()]), label, weight.float()
+
+        logits, label, weight = columns(states, "state")
+        state_loss = weight @ functional.cross_entropy(logits, (label == END).long(), reduction="none")
+        logits, label, weight = columns(actions, "action")
+        positive = self.settings.action_positive_weight * functional.logsigmoid(logits[:, 0])
+        return state_loss, -weight @ torch.where(label == ACTION, positive, functional.logsigmoid(-logits[:, 0]))
+
+
+def log_scores(tensors: Tensors, rows: torch.Tensor) -> torch.Tensor:
+    """The logarithms of h₁, g and h₂."""
+    states = apply_head("state", tensors, rows).log_softmax(1)
+    return torch.cat([states[:, :1], functional.logsigmoid(apply_head("action", tensors, rows)), states[:, 1:]], dim=1)
+
+
+def log_attention(weights: Weights, features: np.ndarray) -> np.ndarray:
+    """Section 5.4's factor on the state scores, which is 1 unless the weights hold exemplars."""
+    attention = np.zeros((len(features), 3), np.float32)
+    if EXEMPLARS[0] in weights:
+        attention[:, ::2] = np.log(np.maximum(similarities(features, weights, EXEMPLARS), 1e-6))
+    return attention
