@@ -185,3 +185,7 @@ rule collect_clips:
     shell:
         "{PYTHON:q} -m vidcause.whyact.mining.collect --shards {input.shards:q} --sheet {params.sheet:q}"
         " --allow-missing {params.allow_missing:q} --clips {output.clips:q} --videos {output.videos:q} --log {log:q}"
+
+
+include: "whyact_proposal.smk"
+include: "whyact_labelling.smk"

@@ -49,7 +49,7 @@ def main(shards: list[Path], allow_missing: bool, clips: Path, videos: Path, she
     if pending and not allow_missing:
         raise UserError(
             f"{len(pending)} of {len(listed)} vlogs are still pending, such as {pending[0].video_id} "
-            f"({pending[0].reason}).\nRun the same command again, or go on without them: `download.allow_missing: true`."
+            f"({pending[0].reason}).\nRun the same command again, or set `download.allow_missing: true`."
         )
     actions = read_actions(sheet)
     # Words that share one time, in faulty captions, could give an id twice.

@@ -14,7 +14,7 @@ from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.errors import UserError
 from vidcause.files import digest, read_json, read_record, write_json
 from vidcause.media.measurements import Failures, Measurement
-from vidcause.media.timeline import measure_duration
+from vidcause.media.timeline import video_duration
 from vidcause.store import Store
 from vidcause.tables import is_whole
 from vidcause.whyact.mining import MENTIONS_VERSION
@@ -28,7 +28,7 @@ from vidcause.whyact.mining.transcripts import NO_SPEECH_MODEL, check_words
 
 def with_durations(videos: list[Video]) -> list[Video]:
     """Measure the local videos. One that cannot be read fails here."""
-    durations, failures = Measurement("durations", measure_duration, version=1), Failures()
+    durations, failures = Measurement("duration", video_duration, version=1), Failures()
     local = {v.video_id: failures.applied(footage(v)) for v in videos if v.path and v.status == "kept"}
     durations.measure([video for video in local.values() if video.status == "kept"], failures)
 

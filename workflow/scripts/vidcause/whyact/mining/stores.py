@@ -37,6 +37,14 @@ def span_of(video: Video, mention: dict[str, Any]) -> Span:
     return Span(footage(video).key, mention["start_s"], mention["end_s"])
 
 
+def length_verdict(length_s: float, limits: Clips) -> str | None:
+    if round(length_s, 3) < limits.min_duration_s:
+        return f"too short: under {limits.min_duration_s:g} s"
+    if round(length_s, 3) > limits.max_duration_s:
+        return f"too long: over {limits.max_duration_s:g} s"
+    return None
+
+
 class ClipStore:
     """Scores are kept apart from limits, so that a new limit decodes nothing again."""
 
@@ -53,12 +61,7 @@ class ClipStore:
         return self.cuts.path(span.name, ".mp4")
 
     def length_verdict(self, span: Span) -> str | None:
-        length_s = round(span.end_s - span.start_s, 3)
-        if length_s < self.settings.min_duration_s:
-            return f"too short: under {self.settings.min_duration_s:g} s"
-        if length_s > self.settings.max_duration_s:
-            return f"too long: over {self.settings.max_duration_s:g} s"
-        return None
+        return length_verdict(span.end_s - span.start_s, self.settings)
 
     def needs_score(self, span: Span) -> bool:
         return not self.length_verdict(span) and not self.measured(span)

@@ -1,5 +1,6 @@
 """What the rules ask about the config and the plan."""
 
+from functools import cache
 from pathlib import Path
 
 from vidcause.config import Config
@@ -7,7 +8,7 @@ from vidcause.corpus.captions.files import find_captions
 from vidcause.corpus.sources import local_paths
 from vidcause.corpus.video import read_videos
 from vidcause.errors import UserError
-from vidcause.files import digest, read_json
+from vidcause.files import digest, read_json, read_record
 from vidcause.paths import RESULTS
 from vidcause.project import watch_inputs
 from vidcause.whyact.mining.actions import read_actions
@@ -73,3 +74,14 @@ def export_files(config: Config) -> list[Path]:
     if not config.whyact.labelling.exports:
         raise UserError("There is nothing to import. Add:\nwhyact:\n  labelling:\n    exports: [export.json]")
     return list(config.whyact.labelling.exports)
+
+
+def import_round(figures: Path, config: Config) -> int:
+    """The round of the last import, or the next one if its files were moved away. Snakemake cannot see them."""
+    return _import_round(figures, config.whyact.labelling.folder)
+
+
+@cache  # one answer a run, however often Snakemake asks
+def _import_round(figures: Path, folder: Path) -> int:
+    is_missing = not all((folder / name).exists() for name in ("dev.json", "test.json"))
+    return int(read_record(figures).get("round", 0)) + is_missing

@@ -1,0 +1,3 @@
+"""The annotation round trip with Label Studio (section 3.3)."""
+
+VERSION = 1
