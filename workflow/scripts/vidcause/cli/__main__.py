@@ -1,0 +1,3 @@
+from vidcause.cli import main
+
+main()

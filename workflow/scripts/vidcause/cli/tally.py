@@ -1,0 +1,103 @@
+"""Counts where a corpus's videos stand. It reads what finished jobs and running ones have left, and writes nothing."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vidcause.config import Config
+from vidcause.corpus.records import recall
+from vidcause.corpus.video import Video
+from vidcause.files import read_record, stamp
+from vidcause.paths import RESULTS
+from vidcause.project import model_slug
+from vidcause.store import STORE
+
+
+@dataclass
+class Tally:
+    states: Counter[str] = field(default_factory=Counter)  # every listed video is in exactly one
+    reasons: Counter[tuple[str, str]] = field(default_factory=Counter)  # by status and reason
+    keys: set[str] = field(default_factory=set)
+    to_download: set[str] = field(default_factory=set)
+
+    def add(self, video: Video, state_if_kept: str) -> None:
+        self.states[state_if_kept if video.status == "kept" else video.status] += 1
+        self.keys.add(video.key)
+        if video.status != "kept":
+            self.reasons[video.status, reason_kind(video.reason)] += 1
+        if video.status == "pending":
+            self.to_download.add(video.key)
+
+
+class Inventory:
+    """The downloads and the store. Each folder is listed once: a look-up a video would take seconds."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.sizes: Counter[str] = Counter()  # bytes by key
+        names = self._scan(config.download.folder / "videos")
+        self.recorded = {name.removesuffix(".json") for name in names if name.endswith(".json")}
+        self.downloaded = {name.partition(".")[0] for name in names if not name.endswith(".json")}
+        self.stored: set[str] = set()  # by any encoder
+        self.encoded: set[str] = set()  # by this config's
+        revision = read_record(RESULTS / "models" / f"{model_slug(config.encoder)}.json").get("revision")
+        for folder in STORE.glob("features/*"):
+            keys = {name.removesuffix(".parquet") for name in self._scan(folder)}
+            recipe = read_record(folder / "recipe.json")
+            self.stored |= keys
+            if (recipe.get("weights"), recipe.get("precision")) == (revision, config.precision):
+                self.encoded |= keys
+
+    def _scan(self, folder: Path) -> list[str]:
+        names = []
+        for entry in os.scandir(folder) if folder.is_dir() else ():
+            names.append(entry.name)
+            if not entry.name.endswith(".json"):
+                with suppress(FileNotFoundError):  # a running job has renamed it
+                    self.sizes[entry.name.partition(".")[0]] += entry.stat().st_size
+        return names
+
+    def category(self, plan: Path) -> Tally:
+        tally, limit = Tally(), self.config.changeit.max_duration_s
+        for stage, video in latest_videos(plan):
+            finished = stage == "encode" and video.status == "kept"
+            if video.status in ("dropped", "failed") or video.key in (self.stored if finished else self.encoded):
+                tally.add(video.marked("kept", "") if video.status == "pending" else video, "encoded")
+                continue
+            at_hand = video.key in self.downloaded or (video.path and stamp(video.path))
+            if not at_hand and video.key in self.recorded:  # a running job writes its manifest last
+                video = recall(video, "videos", self.config.download)
+            elif not at_hand:
+                video = video.marked("pending", "not downloaded yet")
+            measured = video.marked("kept", "").within(limit)
+            tally.add(measured if at_hand or measured.status != "kept" else video, "ready")
+        return tally
+
+
+def vlogs(plan: Path) -> Tally:
+    tally = Tally()
+    for stage, video in latest_videos(plan):
+        tally.add(video, "mined" if stage == "clips" else "waiting")
+    return tally
+
+
+def latest_videos(plan: Path) -> Iterator[tuple[str, Video]]:
+    """Each listed video as the last job on its shard left it, with that job's stage."""
+    newest: dict[str, Path] = {}
+    for file in sorted(plan.parent.glob("shards/*.json"), key=lambda file: (modified(file), len(file.suffixes))):
+        newest[file.name.partition(".")[0]] = file
+    for file in newest.values():
+        stage = file.stem.partition(".")[2]
+        for fields in read_record(file).get("videos", []):
+            yield stage, Video(**fields)
+
+
+def modified(path: Path) -> int:
+    return (stamp(path) or [0, 0])[1]
+
+
+def reason_kind(reason: str) -> str:
+    return reason.partition(":")[0]
