@@ -67,7 +67,8 @@ checkpoint list_videos:
     params:
         options=ask(Study.listing),
         watch=ask(Study.watch_sources),
-        round=lambda wildcards, output: plan_round(Path(output[0])),
+        # Not from `output`: Snakemake ignores changes in a parameter that takes it.
+        round=lambda wildcards: plan_round(Path(f"results/{wildcards.run}/{wildcards.category}/plan.json")),
     shell:
         "{PYTHON:q} -m vidcause.changeit.listing --options {params.options:q} --plan-round {params.round:q}"
         " --out {output:q} --log {log:q}"
