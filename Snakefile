@@ -10,6 +10,7 @@ include: "workflow/rules/changeit_methods.smk"
 include: "workflow/rules/changeit_published.smk"
 include: "workflow/rules/whyact_corpus.smk"
 include: "workflow/rules/whyact_models.smk"
+include: "workflow/rules/fetch.smk"
 
 
 rule all:
