@@ -28,13 +28,13 @@ rule import_clip_labels:
         exports=lambda wildcards: checked(vlogs.export_files, CONFIG),
         model=model_file(CONFIG.whyact.similarity.model),
     output:
-        "results/whyact/labelling/agreement.json",
+        str(vlogs.AGREEMENT),
     log:
         "results/logs/whyact/import_clip_labels.log",
     params:
         settings=CONFIG.whyact.labelling.model_dump_json(exclude={"media_url"}),
         min_cosine=str(CONFIG.whyact.similarity.min_cosine),
-        round=lambda wildcards, output: vlogs.import_round(Path(output[0]), CONFIG),
+        round=lambda wildcards: vlogs.import_round(CONFIG.whyact.labelling.folder),
         version=LABELLING_VERSION,
     shell:
         "{PYTHON:q} -m vidcause.whyact.labelling.dataset --settings {params.settings:q} --model {input.model:q}"

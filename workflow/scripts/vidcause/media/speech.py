@@ -21,6 +21,7 @@ WINDOW_S = 30  # what Whisper hears at once
 SEAM_S = 5  # a window ends at the quietest moment of its last seconds, so that no word is cut
 SILENCE = 0.002  # of full scale, about -54 dB
 FOREIGN_WINDOWS = 4  # so many more than in English settle that a video is not
+MIN_ENGLISH = 0.2  # an accent can make another language the likeliest
 # Whisper's own limits for a window without speech, and for text that has fallen into a loop.
 MAX_NO_SPEECH = 0.6
 MAX_COMPRESSION = 2.4
@@ -46,6 +47,7 @@ class Transcriber:
         """Raises BadTranscript if nothing is said in English, and BadVideo if the file cannot be decoded."""
         cues: list[Cue] = []
         foreign: list[str] = []
+        guesses: list[str] = []
         for start_s, samples in sound_windows(path):
             audible = np.flatnonzero(np.abs(samples) > SILENCE)
             if not len(audible):
@@ -53,19 +55,19 @@ class Transcriber:
             # Whisper puts its first word at the start of what it hears, silent or not.
             start_s, samples = start_s + int(audible[0]) / RATE, samples[audible[0] :]
             sound = self._encode(samples)
-            language = self._language(sound)
+            language, is_sure = self._language(sound)
             # Told that other speech is English, Whisper would translate it.
             if language == "en":
                 cues += self._write_down(sound, start_s, len(samples) / RATE)
-            elif language:
-                foreign.append(language)
+            elif language:  # music and noise get some language too, but seldom a sure one
+                (foreign if is_sure else guesses).append(language)
             if len(foreign) >= len(cues) + FOREIGN_WINDOWS:
                 break
         if len(foreign) > len(cues):
             raise BadTranscript(f"not English: Whisper hears '{max(foreign, key=foreign.count)}'")
         words = timed_words(cues)
         if not words:
-            raise BadTranscript("silent: no speech")
+            raise BadTranscript(f"not English: music, or perhaps '{guesses[0]}'" if guesses else "silent: no speech")
         return words
 
     def _encode(self, samples: np.ndarray) -> dict[str, Any]:
@@ -74,15 +76,16 @@ class Transcriber:
         states = self.module.get_encoder()(inputs.input_features)
         return {"encoder_outputs": states, "attention_mask": inputs.attention_mask}
 
-    def _language(self, sound: dict[str, Any]) -> str | None:
-        """Whisper's first token names the language, or says that nobody speaks."""
+    def _language(self, sound: dict[str, Any]) -> tuple[str | None, bool]:
+        """The language, if anyone speaks, and whether Whisper is sure of it. Its first token tells."""
         start = torch.tensor([[self.config.decoder_start_token_id]], device=self.module.device)
         chances = self.module(encoder_outputs=sound["encoder_outputs"], decoder_input_ids=start).logits[0, 0].softmax(0)
         if chances[self.config.no_timestamps_token_id - 1] > MAX_NO_SPEECH:
-            return None
-        best = max(self.languages, key=lambda name: chances[self.languages[name]], default="<|en|>")
-        # Music and noise get some language too, but seldom a sure one.
-        return best.strip("<|>") if best == "<|en|>" or chances[self.languages[best]] > 0.5 else None
+            return None, True
+        if not self.languages or chances[self.languages["<|en|>"]] > MIN_ENGLISH:
+            return "en", True
+        best = max(self.languages, key=lambda name: chances[self.languages[name]])
+        return best.strip("<|>"), bool(chances[self.languages[best]] > 0.5)
 
     def _write_down(self, sound: dict[str, Any], start_s: float, length_s: float) -> list[Cue]:
         task = {"language": "en", "task": "transcribe"} if self.languages else {}

@@ -15,6 +15,7 @@ from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.listing import has_captions
 
 PLAN = RESULTS / "whyact/plan.json"
+AGREEMENT = RESULTS / "whyact/labelling/agreement.json"
 DEMO_VLOGS = RESULTS / "whyact/demo_vlogs"
 
 
@@ -76,12 +77,8 @@ def export_files(config: Config) -> list[Path]:
     return list(config.whyact.labelling.exports)
 
 
-def import_round(figures: Path, config: Config) -> int:
-    """The round of the last import, or the next one if its files were moved away. Snakemake cannot see them."""
-    return _import_round(figures, config.whyact.labelling.folder)
-
-
 @cache  # one answer a run, however often Snakemake asks
-def _import_round(figures: Path, folder: Path) -> int:
+def import_round(folder: Path) -> int:
+    """The round of the last import, or the next one if its files were moved away. Snakemake cannot see them."""
     is_missing = not all((folder / name).exists() for name in ("dev.json", "test.json"))
-    return int(read_record(figures).get("round", 0)) + is_missing
+    return int(read_record(AGREEMENT).get("round", 0)) + is_missing

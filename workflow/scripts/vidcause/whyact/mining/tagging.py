@@ -54,7 +54,7 @@ def read_around(
 
 
 def find_verbs(words: Sequence[str], actions: Collection[str] | None, among: Sequence[int] | None = None) -> list[Verb]:
-    """Where these actions, or with None any, are used as verbs. `among` limits the search to those words."""
+    """Where these actions (with None, any but auxiliaries) are verbs. `among` limits the search to those words."""
     wanted = range(len(words)) if among is None else among
     if actions is not None:
         forms = inflections(frozenset(actions))
@@ -63,7 +63,9 @@ def find_verbs(words: Sequence[str], actions: Collection[str] | None, among: Seq
         Verb(index, token.idx - span.start_char, token.lemma_.lower())
         for index, span in read_around(words, wanted, TAGGER_REACH, TAGGING)
         for token in span
-        if token.pos_ == "VERB" and token.is_alpha and (actions is None or token.lemma_.lower() in actions)
+        # By the tagger's own tag: the coarser `pos_` also depends on the parser, which reads whole sentences.
+        if token.tag_.startswith("VB") and token.is_alpha
+        if (token.pos_ == "VERB" if actions is None else token.lemma_.lower() in actions)
     ]
 
 

@@ -1,0 +1,38 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from vidcause.errors import UserError
+from vidcause.whyact.mining.actions import read_actions
+from vidcause.whyact.mining.mine import check_base_forms
+
+
+def read(text):
+    Path("a.csv").write_text(text)
+    return read_actions(Path("a.csv"))
+
+
+def test_the_default_sheet_is_the_published_one(test_data):
+    published = json.loads((test_data / "whyact/test.json").read_bytes())
+    assert read_actions() == {action: tuple(clips[0]["reasons"][:-1]) for action, clips in published.items()}
+
+
+def test_reasons_may_share_a_cell_or_take_a_row_each():
+    text = "Action;Reasons;notes\nClean;dirty | guests, soon;x\nto run;late\nclean;Dirty | habit\n"
+    assert read(text) == {"clean": ("dirty", "guests, soon", "habit"), "run": ("late",)}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("wake up,alarm", "line 2: an action is one verb"), ("clean, | ", "line 2: 'clean' has no"), ("", "no actions")],
+)
+def test_bad_sheets(rows, message):
+    with pytest.raises(UserError, match=f"a.csv.*{message}"):
+        read(f"action,reasons\n{rows}\n")
+
+
+def test_an_inflected_action_is_an_error_and_a_new_verb_is_not():
+    check_base_forms([*read_actions(), "declutter", "vlog"], Path("a.csv"))
+    with pytest.raises(UserError, match=r"'cleaning' would match nothing\. Write 'clean'"):
+        check_base_forms(["cleaning"], Path("a.csv"))
