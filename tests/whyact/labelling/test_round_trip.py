@@ -20,7 +20,7 @@ from vidcause.whyact.labelling.tasks import CONFIG, task_data
 from vidcause.whyact.reasons.annotations import read_annotations
 from vidcause.whyact.reasons.clip import NO_REASON
 
-REASONS = ["dirty", "guests", "<b>habit</b>"]
+REASONS = ["dirty", "guests", "<b>saves</b> $5"]
 
 
 def data(number):
@@ -65,9 +65,13 @@ def test_label_studios_sdk_accepts_the_config_the_tasks_and_these_tests_annotati
     assert interface.validate_prediction(annotation(1, ["dirty"], "fun"), return_errors=True) == []
 
 
+def test_no_option_holds_what_label_studio_would_read_as_a_variable():
+    assert "$" not in json.dumps(data(0)["options"])
+
+
 def test_the_majority_decides():
     figures, clips = run(
-        [(["dirty", "guests"],), (["guests", REASONS[2]],), (["dirty", "guests"],)],
+        [(["dirty", "guests"],), (["guests", data(0)["options"][2]["value"]],), (["dirty", "guests"],)],
         [([NO_REASON],), ([NO_REASON],), (["dirty"],)],
         [(["dirty"],), (["dirty"],), (["guests"],), (["guests"],)],
         [(["dirty"],), (["dirty"],)],

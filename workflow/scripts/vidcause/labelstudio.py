@@ -53,6 +53,15 @@ def media_address(path: Path, root: Path, prefix: str) -> str:
     return prefix + ("" if prefix.endswith(("=", "/")) else "/") + quote(relative.as_posix())
 
 
+def as_choice(text: str) -> str:
+    """In a choice, Label Studio reads `$5` as a variable and has no escape for it, so a wide dollar sign stands in."""
+    return text.replace("$", "＄")
+
+
+def from_choice(text: str) -> str:
+    return text.replace("＄", "$")
+
+
 def write_tasks(path: Path, tasks: Iterable[dict[str, Any]]) -> None:
     """The file that Label Studio imports. Each task's data comes back unchanged in its export."""
     write_json(path, [{"data": data} for data in tasks])

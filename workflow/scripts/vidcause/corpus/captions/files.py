@@ -1,6 +1,7 @@
 """Finds the caption file beside a video, and reads one of any format."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def read_captions(path: Path) -> list[Word]:
     if path.stat().st_size > MAX_MB * 1_000_000:
         raise BadTranscript(f"captions too large: {path} is over {MAX_MB} MB")
     try:
-        text = read_text(path)
+        text = unicodedata.normalize("NFC", read_text(path))
         parse = json_cues if text.lstrip().startswith(("{", "[")) else subtitle_cues
         words = timed_words(parse(text)) if text.strip() else []
     except UserError as error:

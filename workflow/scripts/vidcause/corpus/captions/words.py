@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vidcause.errors import BadVideo
 
 SLOWEST_S_PER_LETTER = 0.15  # a caption that stays on screen for longer has outlasted its speech
+MAX_LETTERS = 100  # no word is longer, and spaCy takes minutes over a long run of symbols
 # [Music], [ __ ], (laughs), a line in brackets, a change of speaker, notes and dialogue dashes.
 NOT_SPEECH = re.compile(
     r"\[[^\[\]]*\]|\([a-z]+\)|\((?:\w+ ){0,3}music(?: \w+)?\)|^ *\([^()]*\) *$|>>+|[♪♫\u200b\u200e\u200f\ufeff]"
@@ -58,4 +59,4 @@ def _spoken_runs(cue: Cue) -> Iterator[tuple[float, float, list[str]]]:
     offsets = [0, *accumulate(len(text) for _, text in cue.pieces)]
     spoken = NOT_SPEECH.sub(lambda tag: " " * len(tag[0]), "".join(text for _, text in cue.pieces))
     for piece, found in groupby(re.finditer(r"\S+", spoken), lambda word: bisect_right(offsets, word.start()) - 1):
-        yield cue.pieces[piece][0], cue.end_s, [word[0] for word in found]
+        yield cue.pieces[piece][0], cue.end_s, [word[0][:MAX_LETTERS] for word in found]

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from vidcause.errors import UserError
-from vidcause.labelstudio import Annotation, Task, read_exports
+from vidcause.labelstudio import Annotation, Task, from_choice, read_exports
 from vidcause.whyact.reasons.clip import NO_REASON, Clip
 
 TEXTS = TypeAdapter(list[str])
@@ -55,7 +55,7 @@ def _annotated(task: Task) -> Annotated:
     except ValidationError as error:
         first = error.errors()[0]
         raise UserError(f"{task.source}: {' '.join(map(str, first['loc']))}: {first['msg']}.") from None
-    reasons = tuple(option.value for option in data.options if option.value != NO_REASON)
+    reasons = tuple(from_choice(option.value) for option in data.options if option.value != NO_REASON)
     clip = Clip(reasons=reasons, **data.model_dump(exclude={"options"}))
     for answer in answers:
         if unknown := sorted(answer.reasons - set(clip.labels)):
@@ -70,7 +70,7 @@ def _answer(annotation: Annotation) -> Answer:
         return [text for value in annotation.values(control) for text in TEXTS.validate_python(value.get(kind, []))]
 
     return Answer(
-        reasons=frozenset(entered("reasons")),
+        reasons=frozenset(map(from_choice, entered("reasons"))),
         write_ins=tuple(entered("other_reasons", "text")),
         modality=next(iter(entered("modality")), None),
         confidence=next(iter(entered("confidence")), None),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from vidcause import job
 from vidcause.errors import UserError
-from vidcause.labelstudio import media_address, write_tasks
+from vidcause.labelstudio import as_choice, media_address, write_tasks
 from vidcause.paths import RESULTS
 from vidcause.whyact.reasons.clip import NO_REASON
 
@@ -22,7 +22,7 @@ def task_data(clip: Any, media_url: str) -> dict[str, Any]:
     return {
         "clip": media_address(Path(clip["path"]), RESULTS, media_url),
         "transcript": " ".join(filter(None, (clip[name] for name in SENTENCES))),
-        "options": [{"value": reason} for reason in (*clip["reasons"], NO_REASON)],
+        "options": [{"value": as_choice(reason)} for reason in (*clip["reasons"], NO_REASON)],
         **{name: clip[name] for name in (*CARRIED, *SENTENCES)},
     }
 
