@@ -37,6 +37,11 @@ def published_transcripts(data: Path) -> list[list[Word]]:
     return [words[first : first + 3000] for first in range(0, len(words), 3000)]
 
 
+def punctuated(words: list[Word]) -> list[Word]:
+    """A full stop every 15 words, as in the real caption files that have any, since each costs a look by spaCy."""
+    return [word._replace(text=word.text + "." * (n % 15 == 14)) for n, word in enumerate(words)]
+
+
 def full_pass(nlp, words: list[Word]) -> list[Verb]:
     starts = np.cumsum([0, *(len(word.text) + 1 for word in words)])
     doc = nlp(" ".join(word.text for word in words))
@@ -86,7 +91,9 @@ def main() -> None:
     data = test_data()
     nlp = spacy.load("en_core_web_sm")
     nlp("Warm up.")
-    mining("published texts", published_transcripts(data), nlp)
+    published = published_transcripts(data)
+    mining("published texts", published, nlp)
+    mining("those with full stops", [punctuated(words) for words in published[::2]], nlp)
     mining("caption files", [read_captions(path) for path in sorted((data / "captions").iterdir())], nlp)
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as scratch:

@@ -21,7 +21,8 @@ from vidcause.whyact.reasons.clip import NO_REASON
 def dev_videos(clips: Mapping[str, int], fraction: float) -> set[str]:
     """Whole videos, in an order that their ids decide, each taken if it brings dev nearer to its share of the clips."""
     order = sorted(clips, key=digest)
-    wanted, size, dev = fraction * sum(clips.values()), 0, set()
+    wanted, size = fraction * sum(clips.values()), 0
+    dev: set[str] = set()
     for video in order:
         if abs(size + clips[video] - wanted) < abs(size - wanted) and len(dev) + 1 < len(order):
             dev.add(video)

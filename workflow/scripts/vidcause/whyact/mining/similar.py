@@ -1,6 +1,7 @@
 """Which reasons say the same."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ Embed = Callable[[Sequence[str]], np.ndarray]  # a unit vector for each text
 
 def embedder(model: Model) -> Embed:
     """It loads the model, and torch, only when first asked."""
-    loaded = []
+    loaded: list[Any] = []
 
     def embed(texts: Sequence[str]) -> np.ndarray:
         from vidcause.whyact.reasons.networks import Question
