@@ -7,6 +7,7 @@ configfile: str(BUNDLE / "config/config.yaml")
 include: "workflow/rules/common.smk"
 include: "workflow/rules/changeit_corpus.smk"
 include: "workflow/rules/changeit_methods.smk"
+include: "workflow/rules/changeit_experiments.smk"
 include: "workflow/rules/changeit_published.smk"
 include: "workflow/rules/whyact_corpus.smk"
 include: "workflow/rules/whyact_models.smk"

@@ -91,6 +91,7 @@ rule evaluate_category:
     output:
         metrics="results/{run}/{category}/metrics.json",
         predictions="results/{run}/{category}/predictions.parquet",
+        labels="results/{run}/{category}/truth.parquet",
     log:
         "results/logs/{run}/{category}/evaluate_category.log",
     params:
@@ -98,7 +99,7 @@ rule evaluate_category:
         watch=ask(lambda study, category: watch_inputs([study.category(category).annotations])),
     shell:
         "{PYTHON:q} -m vidcause.changeit.evaluate --videos {input.videos:q} --options {params.options:q}"
-        " --predictions {output.predictions:q} --out {output.metrics:q} --log {log:q}"
+        " --predictions {output.predictions:q} --labels {output.labels:q} --out {output.metrics:q} --log {log:q}"
 
 
 rule average_categories:

@@ -27,6 +27,8 @@ GPUS = 0 if CONFIG.is_demo else CONFIG.gpus
 PYTHON = sys.executable
 ALL_CORES = machine_cores()
 MODELS = {}
+# Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
+os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 if workflow.is_main_process:
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)

@@ -44,7 +44,7 @@ def best_checkpoint(curve: pd.DataFrame) -> dict[str, Any]:
     return {"best_checkpoint_on_test": {name.removeprefix("test_"): float(best[name]) for name in names}}
 
 
-def main(videos: Path, options: EvaluateOptions, predictions: Path, out: Path) -> None:
+def main(videos: Path, options: EvaluateOptions, predictions: Path, labels: Path, out: Path) -> None:
     table, folder, default = pd.read_parquet(videos), out.parent, options.methods[0]
     truth, missing = match_annotations(options.annotations, table)
     for video_id, reason in missing.items():
@@ -55,6 +55,8 @@ def main(videos: Path, options: EvaluateOptions, predictions: Path, out: Path) -
         raise UserError(f"{folder.name}: the default method `{default}` cannot run, since {reason}.")
 
     write_table(predictions, pd.concat([rows for rows in answers.values() if len(rows)]))
+    rows = [(video_id, second, label) for video_id, known in truth.items() for second, label in enumerate(known)]
+    write_table(labels, pd.DataFrame(rows, columns=["video_id", "time_s", "label"]))
     counts = {status: int((table.status == status).sum()) for status in STATUSES}
     metrics = {
         "dataset": options.dataset,

@@ -17,7 +17,9 @@ from vidcause.models import Model, read_model
 # encoder; and under `exemplar_initial` and `exemplar_end`. Any may be absent.
 Guides = dict[str, np.ndarray]
 
-IMAGE_SUFFIXES = frozenset({".avif", ".bmp", ".gif", ".heic", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"})
+IMAGE_SUFFIXES = frozenset(
+    {".avif", ".bmp", ".gif", ".heic", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+)
 # What fills web videos when the object is not on screen. It is the same for every category.
 BACKGROUND = (
     "a person talking to the camera",

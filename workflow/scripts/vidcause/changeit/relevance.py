@@ -51,7 +51,9 @@ def main(videos: Path, guides: Path, options: RelevanceOptions, out: Path) -> No
     if names[0] not in embeddings:
         raise UserError(f"`relevance.source` is {source}, but {out.parent.name} has none that the encoder reads.")
 
-    scores = np.array([relevance_score(similarities(read_features(Path(p)), embeddings, names)) for p in table.features])
+    scores = np.array(
+        [relevance_score(similarities(read_features(Path(p)), embeddings, names)) for p in table.features]
+    )
     training = scores[~table.held_out.to_numpy()]
     threshold = otsu_threshold(training)
     scale = 1 if by_exemplars or threshold is None else training.std() / PUBLISHED_SPREAD

@@ -17,7 +17,9 @@ class Scene:
         self.wall = self.colour(25, 82)
         self.image = Image.new("RGB", (WIDTH, HEIGHT), self.wall)
         self.pen = ImageDraw.Draw(self.image)
-        self.pen.rectangle((0, TABLE, WIDTH, HEIGHT), f"hsl({self.rng.integers(20, 40)}, 40%, {self.rng.integers(30, 55)}%)")
+        self.pen.rectangle(
+            (0, TABLE, WIDTH, HEIGHT), f"hsl({self.rng.integers(20, 40)}, 40%, {self.rng.integers(30, 55)}%)"
+        )
         self.x, self.size = int(self.rng.integers(260, 380)), self.rng.uniform(0.9, 1.15)
 
     def colour(self, saturation: int = 60, lightness: int = 55) -> str:

@@ -27,7 +27,7 @@ DEMO_VIDEOS = RESULTS / "demo" / "changeit"
 PUBLISHED = RESULTS / "published" / "changeit"
 BASELINES = ("zero_shot", "exemplars", "position", "random")
 LEARNED = ("guided", "paper", "clustering")
-ON_DEVICE = ("guided", "paper")
+ON_DEVICE = ("paper",)
 
 
 class Study:
@@ -117,7 +117,9 @@ class Study:
         settings = self.settings
         if method not in LEARNED:
             return MethodOptions(training={"seeds": settings.training.seeds})
-        options = MethodOptions(training=settings.training, copies=settings.augmented_copies * settings.training.augment)
+        options = MethodOptions(
+            training=settings.training, copies=settings.augmented_copies * settings.training.augment
+        )
         if method != "paper":
             return options
         annotations = self.category(name).annotations if settings.paper.best_checkpoint else None
@@ -139,7 +141,9 @@ class Study:
         """The ids of this plan's videos that are annotated, here or in any other category."""
         shards = [read_json(plan.parent / "shards" / f"{shard}.json") for shard in read_json(plan)["shards"]]
         videos = [video for shard in shards for video in shard["videos"]]
-        return sorted(video["video_id"] for video in videos if not self._annotated.isdisjoint((video["key"], video["url"])))
+        return sorted(
+            video["video_id"] for video in videos if not self._annotated.isdisjoint((video["key"], video["url"]))
+        )
 
     @cached_property
     def _annotated(self) -> set[str]:
@@ -147,7 +151,9 @@ class Study:
         marks = set()
         for category in self.sheet.values():
             # A folder that is missing stops its own category, not this one.
-            ids = annotation_files(category.annotations) if category.annotations and category.annotations.is_dir() else {}
+            ids = (
+                annotation_files(category.annotations) if category.annotations and category.annotations.is_dir() else {}
+            )
             paths = [path for path in local_paths(category.videos) if ids and path.exists()]
             files = [file for path in paths for file in video_files(path) if file_id(file)[0] in ids]
             marks |= {fingerprint(file) for file in files} | {watch_url(video_id) for video_id in ids}

@@ -31,7 +31,9 @@ def average(categories: dict[str, dict[str, Any]]) -> dict[str, Any]:
         "dataset": parts[0]["dataset"],
         "default_method": parts[0]["default_method"],
         "complete": all(part["complete"] for part in parts),
-        "methods": {name: average_method([p["methods"][name] for p in parts if name in p["methods"]]) for name in names},
+        "methods": {
+            name: average_method([p["methods"][name] for p in parts if name in p["methods"]]) for name in names
+        },
         "videos": total("videos"),
         "annotated": total("annotated"),
         "precisions": sorted({precision for part in parts for precision in part["precisions"]}),

@@ -23,7 +23,9 @@ class Trained:
 
 
 def write_weights(path: Path, method: str, models: list[Model], seeds: list[Weights]) -> None:
-    arrays = {f"{seed}/{name}": np.ascontiguousarray(x) for seed, found in enumerate(seeds) for name, x in found.items()}
+    arrays = {
+        f"{seed}/{name}": np.ascontiguousarray(x) for seed, found in enumerate(seeds) for name, x in found.items()
+    }
     encoders = [{"name": model.name, "revision": model.revision} for model in models]
     about = {"format_version": FORMAT_VERSION, "method": method, "encoders": encoders, "seeds": len(seeds)}
     with atomic(path) as partial:

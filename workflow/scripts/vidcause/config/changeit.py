@@ -21,20 +21,20 @@ class Training(Settings):
     """What the learned methods share."""
 
     seeds: int = Field(3, ge=1, le=100)
-    """Runs of each method. Scores are their mean."""
+    """Runs of each method that has any randomness. Scores are their mean."""
     top_fraction: float = Field(1, gt=0, le=1)
     """Train on this share of the videos, the most relevant first."""
     noise_weighting: bool = True
     """Weigh each video by its relevance."""
     augment: bool = True
     """Train on the augmented copies, if there are any."""
+
+
+class Paper(Settings):
     hidden_units: int = Field(512, ge=0)
     """Width of the classifiers' hidden layer. 0 makes them linear."""
     batch_videos: int = Field(48, ge=1)
     """Videos in a step."""
-
-
-class Paper(Settings):
     epochs: int = Field(100, ge=1)
     """Passes over the videos."""
     warmup_epochs: int = Field(10, ge=0)
@@ -60,16 +60,19 @@ class Paper(Settings):
 
 
 def _ablations() -> dict[str, dict[str, Any]]:
+    def both(**overrides: Any) -> dict[str, Any]:
+        return {"changeit": {"methods": ["guided", "paper"], **overrides}}
+
     def paper(**overrides: Any) -> dict[str, Any]:
-        return {"changeit": {"methods": ["paper"], **overrides}}
+        return {"changeit": {"methods": ["paper"], "paper": overrides}}
 
     return {
-        **{f"size_{n}": paper(training={"top_fraction": n / 100}) for n in (5, 10, 20, 50, 100)},
-        **{f"negatives_{n}": paper(paper={"action_negative_distance": n}) for n in (10, 30, 60, 120, "random")},
-        "variant_no_noise_weighting": paper(training={"noise_weighting": False}),
-        "variant_linear_heads": paper(training={"hidden_units": 0}),
-        "variant_no_augmentation": paper(training={"augment": False}),
-        "encoder_xclip": {"encoder": "microsoft/xclip-base-patch32", **paper(video_encoder=None)},
+        **{f"size_{n}": both(training={"top_fraction": n / 100}) for n in (5, 10, 20, 50, 100)},
+        **{f"negatives_{n}": paper(action_negative_distance=n) for n in (10, 30, 60, 120, "random")},
+        "variant_no_noise_weighting": both(training={"noise_weighting": False}),
+        "variant_linear_heads": paper(hidden_units=0),
+        "variant_no_augmentation": both(training={"augment": False}),
+        "encoder_xclip": {"encoder": "microsoft/xclip-base-patch32", **both(video_encoder=None)},
     }
 
 

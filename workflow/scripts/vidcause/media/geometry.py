@@ -38,7 +38,9 @@ def read_preprocessor(model: Model) -> dict[str, Any]:
     settings = read_record(model.folder / "preprocessor_config.json")
     settings = settings or read_record(model.folder / "processor_config.json").get("image_processor", {})
     if not settings.get("size"):
-        raise UserError(f"{model.name} is no image encoder of a fixed size: it lacks a size in preprocessor_config.json.")
+        raise UserError(
+            f"{model.name} is no image encoder of a fixed size: it lacks a size in preprocessor_config.json."
+        )
     return settings
 
 

@@ -1,1 +1,94 @@
-from vidcause.changeit.methods.baselines import ZeroShot as Guided
+"""The default method: the paper's loop of labelling in order and learning, started from the user's guides.
+
+The guides give each second log odds that the object is shown and of each phase. A Markov chain turns those into soft,
+ordered labels. Two classifiers learn from the labels, their logits join the guides', and the loop repeats.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import expit, log_expit, log_softmax
+
+from vidcause.changeit.dataset import TrainingSet
+from vidcause.changeit.decode import best_triple
+from vidcause.changeit.methods.base import Checkpoint, Method, Scores, Weights, moments, standardise
+from vidcause.changeit.methods.chain import posteriors
+from vidcause.changeit.methods.discriminant import apply_discriminant, fit_discriminant
+from vidcause.changeit.methods.prior import LIMIT, calibrate, centre, prior_logits
+from vidcause.changeit.options import MethodOptions
+
+ROUNDS = 5
+MIN_VIDEOS = 3  # with fewer, the classifiers learn the scene rather than the change, and the guides stand alone
+SPREAD = 1.5  # of each classifier's logits
+PHASE_EVIDENCE = 0.3  # neighbouring seconds repeat each other, so the chain counts each at this weight
+FRAME_WEIGHT = 0.3  # of a second's own probability in its score, which breaks the chain's ties
+CONFIDENCE_PHASE_WEIGHT = 0.3
+
+
+class Guided(Method):
+    def epochs(self, options: MethodOptions) -> int:
+        return ROUNDS
+
+    def fit(self, data: TrainingSet, options: MethodOptions, seed: int) -> Iterator[Checkpoint]:
+        if len(data.videos) < MIN_VIDEOS:
+            yield Checkpoint(lambda: dict(data.guides))
+            return
+        weights = calibrate(data.videos, data.guides) | moments(data.videos)
+        priors = [prior_logits(weights, video) for video in data.videos]
+        logits, views = priors, [data.videos, *data.copies]
+        for _ in range(ROUNDS):
+            labels = posteriors([evidence(video) for video in logits])
+            # Unlike equation 8, this weight draws no line, so it discards nothing when every video is relevant.
+            trust = [confidence(video) if options.training.noise_weighting else 1 for video in logits]
+            targets = {
+                "presence": [np.column_stack([video[:, 0], 1 - video[:, 0]]).clip(0) for video in labels],
+                # A video's say grows with the root of its length, since its seconds are not independent.
+                "phase": [v[:, 1:] * t / np.sqrt(max(v[:, 1:].sum(), 3)) for v, t in zip(labels, trust, strict=True)],
+            }
+            for head, target in targets.items():
+                rows = (inputs(head, weights, *pair) for view in views for pair in zip(view, priors, strict=True))
+                weights[head] = fit_discriminant(rows, target * len(views), SPREAD)
+            logits = [combine(weights, video, prior) for video, prior in zip(data.videos, priors, strict=True)]
+            loss = np.concatenate([-(y * log_probabilities(z)).sum(1) for y, z in zip(labels, logits, strict=True)])
+            yield Checkpoint(weights.copy, {"loss": float(loss.mean())})
+
+    def score(self, weights: Weights, features: np.ndarray) -> Scores:
+        if "phase" in weights:
+            logits = combine(weights, features, prior_logits(weights, features))
+        else:
+            logits = prior_logits(calibrate([features], weights), features)
+        [labels] = posteriors([evidence(logits)])
+        log_scores = np.log(labels + 1e-30) + FRAME_WEIGHT * log_probabilities(logits)
+        return Scores(log_scores[:, 1:], labels.argmax(1), confidence(logits))
+
+
+def inputs(head: str, weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """Whether the object is shown is judged across videos; its phase, against the rest of the same video."""
+    rows = standardise(features, weights)
+    return rows if head == "presence" else centre(rows, expit(prior[:, 0]) ** 2)
+
+
+def combine(weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """Logits as in `prior_logits`. The guides keep their say, so the classifiers cannot drift to another change."""
+    presence, phases = (
+        apply_discriminant(weights[head], inputs(head, weights, features, prior)) for head in ("presence", "phase")
+    )
+    return prior * [0.5, 1, 1, 1] + np.column_stack([np.diff(presence), phases]).clip(-LIMIT, LIMIT)
+
+
+def evidence(logits: np.ndarray) -> np.ndarray:
+    """Seconds × labels: the chain's log likelihoods."""
+    return np.column_stack([-logits[:, 0], PHASE_EVIDENCE * (log_softmax(logits[:, 1:], axis=1) + np.log(3))])
+
+
+def log_probabilities(logits: np.ndarray, phase_weight: float = 1) -> np.ndarray:
+    """Seconds × labels, each second on its own."""
+    phases = log_expit(logits[:, :1]) + phase_weight * log_softmax(logits[:, 1:], axis=1)
+    return np.column_stack([log_expit(-logits[:, 0]), phases])
+
+
+def confidence(logits: np.ndarray) -> float:
+    """The geometric mean of equation 12's three factors, each held for three seconds so that no one frame decides."""
+    frames = np.pad(log_probabilities(logits, CONFIDENCE_PHASE_WEIGHT)[:, 1:], ((1, 1), (0, 0)), mode="edge")
+    held = (frames[:-2] + frames[1:-1] + frames[2:]) / 3
+    return float(np.exp(held[best_triple(held), range(3)].mean()))

@@ -38,7 +38,7 @@ class Paper(Method):
 
     def fit(self, data: TrainingSet, options: MethodOptions, seed: int) -> Iterator[Checkpoint]:
         require_videos(data)
-        settings, training = options.paper, options.training
+        settings = options.paper
         if settings.exemplar_attention and EXEMPLARS[0] not in data.guides:
             raise NotApplicable("`exemplar_attention` needs exemplars")
         fixed = moments(data.videos) | {name: data.guides[name] for name in EXEMPLARS if settings.exemplar_attention}
@@ -48,9 +48,9 @@ class Paper(Method):
             [torch.from_numpy(standardise(video, fixed)).to(find_device(), fast_dtype()) for video in videos]
             for videos in data.copies or [data.videos]
         ]
-        trainer = Trainer(len(fixed["mean"]), training.hidden_units, settings, seed)
+        trainer = Trainer(len(fixed["mean"]), settings, seed)
         count = len(data.videos)
-        steps = math.ceil(count / training.batch_videos)
+        steps = math.ceil(count / settings.batch_videos)
         for epoch in range(settings.epochs):
             order, losses = trainer.rng.permutation(count), np.zeros(2)
             for step, batch in enumerate(np.array_split(order, steps)):
@@ -67,9 +67,9 @@ class Paper(Method):
 
 
 class Trainer:
-    def __init__(self, width: int, hidden: int, settings: config.Paper, seed: int) -> None:
+    def __init__(self, width: int, settings: config.Paper, seed: int) -> None:
         self.settings, self.rng = settings, np.random.default_rng(seed)
-        generator = torch.Generator().manual_seed(seed)
+        generator, hidden = torch.Generator().manual_seed(seed), settings.hidden_units
         heads = new_head("state", width, hidden, 2, generator) | new_head("action", width, hidden, 1, generator)
         self.tensors = {name: tensor.to(find_device()).requires_grad_() for name, tensor in heads.items()}
         self.optimiser = torch.optim.SGD(
