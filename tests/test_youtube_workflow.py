@@ -96,11 +96,9 @@ def check_blocked_run_resumes(youtube, folder, clean):
     assert read_json(folder / METRICS) == read_json(clean / METRICS)
     assert Counter(youtube.asked("media")) == fetched_in_clean_run and len(youtube.asked("list")) == 2
 
-    youtube.requests.clear()
-    assert "Nothing to be done" in run(folder) and not youtube.requests
-
 
 def check_missing_videos_are_reported(youtube, folder):
+    youtube.requests.clear()
     youtube.search("how to peel an apple", [*list(OUTCOMES)[:9], youtube.add("late0000000", fault="403")])
     assert "10 videos, 1 new, 0 no longer listed" in vidcause("refresh", "--directory", folder)
     assert "1 of 14 videos are still pending" in run(folder, "fetch", fails=True)

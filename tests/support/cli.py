@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from itertools import takewhile
@@ -26,3 +27,9 @@ def read_status(output):
 
 def status(directory):
     return read_status(vidcause("status", "--directory", directory))
+
+
+def demo_encoder():
+    """Options for the demo: the default encoder, unless VIDCAUSE_TEST_ENCODER names a cheaper one."""
+    encoder = os.environ.get("VIDCAUSE_TEST_ENCODER")
+    return ["--config", f"encoder={encoder}"] if encoder else []

@@ -1,5 +1,6 @@
 """Counts where a corpus's videos stand. It reads what finished jobs and running ones have left, and writes nothing."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vidcause.config import Config
-from vidcause.corpus.records import recall
 from vidcause.corpus.video import Video
 from vidcause.files import read_record, stamp
 from vidcause.paths import RESULTS
@@ -23,12 +23,12 @@ class Tally:
     keys: set[str] = field(default_factory=set)
     to_download: set[str] = field(default_factory=set)
 
-    def add(self, video: Video, state_if_kept: str) -> None:
-        self.states[state_if_kept if video.status == "kept" else video.status] += 1
+    def add(self, video: Video, state: str, reason: str = "") -> None:
+        self.states[state] += 1
         self.keys.add(video.key)
-        if video.status != "kept":
-            self.reasons[video.status, reason_kind(video.reason)] += 1
-        if video.status == "pending":
+        if reason:
+            self.reasons[state, reason_kind(reason)] += 1
+        if state == "pending":
             self.to_download.add(video.key)
 
 
@@ -36,9 +36,9 @@ class Inventory:
     """The downloads and the store. Each folder is listed once: a look-up a video would take seconds."""
 
     def __init__(self, config: Config) -> None:
-        self.config = config
+        self.downloads, self.max_duration_s = config.download.folder / "videos", config.changeit.max_duration_s
         self.sizes: Counter[str] = Counter()  # bytes by key
-        names = self._scan(config.download.folder / "videos")
+        names = self._scan(self.downloads)
         self.recorded = {name.removesuffix(".json") for name in names if name.endswith(".json")}
         self.downloaded = {name.partition(".")[0] for name in names if not name.endswith(".json")}
         self.stored: set[str] = set()  # by any encoder
@@ -61,26 +61,32 @@ class Inventory:
         return names
 
     def category(self, plan: Path) -> Tally:
-        tally, limit = Tally(), self.config.changeit.max_duration_s
+        tally = Tally()
         for stage, video in latest_videos(plan):
-            finished = stage == "encode" and video.status == "kept"
-            if video.status in ("dropped", "failed") or video.key in (self.stored if finished else self.encoded):
-                tally.add(video.marked("kept", "") if video.status == "pending" else video, "encoded")
-                continue
-            at_hand = video.key in self.downloaded or (video.path and stamp(video.path))
-            if not at_hand and video.key in self.recorded:  # a running job writes its manifest last
-                video = recall(video, "videos", self.config.download)
-            elif not at_hand:
-                video = video.marked("pending", "not downloaded yet")
-            measured = video.marked("kept", "").within(limit)
-            tally.add(measured if at_hand or measured.status != "kept" else video, "ready")
+            tally.add(video, *self._state(video, stage))
         return tally
+
+    def _state(self, video: Video, stage: str) -> tuple[str, str]:
+        """With its reason. A running job writes its manifest last, so the store and the downloads know more."""
+        if video.status in ("dropped", "failed"):
+            return video.status, video.reason
+        if video.key in (self.stored if stage == "encode" and video.status == "kept" else self.encoded):
+            return "encoded", ""
+        at_hand = video.key in self.downloaded or (video.path and stamp(video.path))
+        unread = not at_hand and video.key in self.recorded
+        record = read_record(self.downloads / f"{video.key}.json") if unread else {}
+        if (record.get("duration_s") or video.duration_s or 0) > (self.max_duration_s or math.inf):
+            return "dropped", "too long"
+        return (
+            ("ready", "") if at_hand else (record.get("status", "pending"), record.get("reason", "not downloaded yet"))
+        )
 
 
 def vlogs(plan: Path) -> Tally:
     tally = Tally()
     for stage, video in latest_videos(plan):
-        tally.add(video, "mined" if stage == "clips" else "waiting")
+        state_if_kept = "mined" if stage == "clips" else "waiting"
+        tally.add(video, state_if_kept if video.status == "kept" else video.status, video.reason)
     return tally
 
 
@@ -88,7 +94,8 @@ def latest_videos(plan: Path) -> Iterator[tuple[str, Video]]:
     """Each listed video as the last job on its shard left it, with that job's stage."""
     newest: dict[str, Path] = {}
     for file in sorted(plan.parent.glob("shards/*.json"), key=lambda file: (modified(file), len(file.suffixes))):
-        newest[file.name.partition(".")[0]] = file
+        if file.suffixes[0] != ".verbs":  # a side branch of the vlogs' stages
+            newest[file.name.partition(".")[0]] = file
     for file in newest.values():
         stage = file.stem.partition(".")[2]
         for fields in read_record(file).get("videos", []):
