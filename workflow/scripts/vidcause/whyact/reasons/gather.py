@@ -1,0 +1,46 @@
+"""Checks the annotations and joins them with the mined clips, setting the test answers aside."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from vidcause import job
+from vidcause.errors import UserError
+from vidcause.files import write_json
+from vidcause.whyact.reasons.annotations import Labelled, read_annotations
+from vidcause.whyact.reasons.clip import Clip
+from vidcause.whyact.reasons.study import Study
+
+COLUMNS = ("action", "sentence", "verb_offset", "sentence_before", "sentence_after", "clip_id", "video_id")
+
+
+def mined_clips(table: pd.DataFrame) -> list[Clip]:
+    """Rows of clips.parquet."""
+    return [
+        Clip(
+            **{name: row[name] for name in (*COLUMNS, "start_s", "end_s")},
+            reasons=tuple(row["reasons"]),
+            path=row["path"] if isinstance(row["path"], str) else None,
+        )
+        for row in table.to_dict("records")
+        if len(row["reasons"])
+    ]
+
+
+def main(annotations: list[Path], study: Path, answers: Path, mined: Path | None = None) -> None:
+    dev, test = map(read_annotations, annotations) if annotations else [Labelled([], [])] * 2
+    if annotations and not (dev.clips or test.clips):
+        raise UserError(f"{annotations[0]} and {annotations[1]} hold no clip.")
+    if unseen := sorted({clip.action for clip in test.clips} - {clip.action for clip in dev.clips}):
+        job.log.warning("%s has no clip of: %s. Those are predicted without.", annotations[0], ", ".join(unseen))
+    kept, dropped = [], []
+    if mined:
+        table = pd.read_parquet(mined)
+        kept, dropped = mined_clips(table[table["status"] == "kept"]), mined_clips(table[table["status"] != "kept"])
+    job.log.info("Clips: %d dev, %d test, %d mined", len(dev.clips), len(test.clips), len(kept))
+    Study(dev, test.clips, kept, dropped).write(study)
+    write_json(answers, [answer.tolist() for answer in test.answers], indent=None)
+
+
+if __name__ == "__main__":
+    job.run(main)

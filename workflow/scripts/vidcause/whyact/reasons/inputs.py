@@ -1,0 +1,68 @@
+"""What the rules ask about the config."""
+
+from pathlib import Path
+
+from vidcause.config import Config
+from vidcause.config.whyact import WhyAct
+from vidcause.errors import UserError
+from vidcause.files import digest, read_json, read_text
+from vidcause.paths import RESOURCES, RESULTS
+from vidcause.project import watch_inputs
+from vidcause.whyact.reasons.published import SHA256, are_published
+
+FOLDER = RESULTS / "whyact"
+PUBLISHED = [FOLDER / "published" / name for name in SHA256]
+PLAN = FOLDER / "footage/plan.json"
+
+
+def settings_of(config: Config) -> WhyAct:
+    return config.whyact.for_demo() if config.is_demo else config.whyact
+
+
+def annotation_files(config: Config) -> list[Path]:
+    """dev.json and test.json, or nothing if there are only vlogs."""
+    folder = RESOURCES / "demo/whyact_annotations" if config.is_demo else config.whyact.annotations
+    if folder == "download":
+        return PUBLISHED
+    if not folder and not config.whyact.vlogs:
+        raise UserError(
+            "This target needs WhyAct data, and the config names none. Add either or both of:\n"
+            "whyact:\n  annotations: download  # or a folder with dev.json and test.json\n  vlogs: [my_vlogs/]"
+        )
+    files = [Path(folder, name) for name in SHA256] if folder else []
+    if missing := [file for file in files if not file.is_file()]:
+        raise UserError(
+            f"{missing[0]} does not exist (relative paths start at {Path.cwd()}). "
+            "`whyact.annotations` is a folder with dev.json and test.json, or `download`."
+        )
+    return files
+
+
+def watch_annotations(config: Config) -> str:
+    """Snakemake alone would miss a file that is replaced by an older one."""
+    return "" if config.is_demo else watch_inputs(annotation_files(config))
+
+
+def watch_coefficients(config: Config) -> str:
+    file = config.whyact.fusion.coefficients
+    return digest(file and read_text(file))
+
+
+def mined_table(config: Config) -> list[Path]:
+    return [FOLDER / "clips.parquet"] if config.is_demo or config.whyact.vlogs else []
+
+
+def dataset_name(config: Config) -> str:
+    if config.is_demo:
+        return "demo"
+    published = config.whyact.annotations == "download" or are_published(annotation_files(config))
+    return "WhyAct" if published else "user"
+
+
+def shard_file(shard: str, stage: str = "") -> str:
+    return str(PLAN.parent / "shards" / ".".join(filter(None, [shard, stage, "json"])))
+
+
+def located_shard(shard: str) -> str:
+    """A shard whose videos are all at hand skips the download."""
+    return shard_file(shard, "videos" if shard in read_json(PLAN)["remote"] else "")

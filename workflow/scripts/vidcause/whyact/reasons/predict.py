@@ -1,0 +1,97 @@
+"""Turns scores into decisions for the test and mined clips. Of the labels, it is given only dev's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from vidcause import job
+from vidcause.config.whyact import Fusion
+from vidcause.files import write_json
+from vidcause.models import Model, read_model
+from vidcause.tables import write_table
+from vidcause.whyact.reasons.annotations import Labelled
+from vidcause.whyact.reasons.clip import Clip
+from vidcause.whyact.reasons.fusion import regression
+from vidcause.whyact.reasons.fusion.coefficients import MIN_DEV_CLIPS, fit_coefficients, ready_made
+from vidcause.whyact.reasons.fusion.features import Signals
+from vidcause.whyact.reasons.fusion.validation import by_action, by_video, held_out
+from vidcause.whyact.reasons.metric import Prediction, evaluate
+from vidcause.whyact.reasons.score_files import read_scores
+from vidcause.whyact.reasons.study import Study
+from vidcause.whyact.reasons.thresholds import all_reasons, apply_threshold, choose_threshold, most_frequent
+
+UNSEEN_ACTION = "fusion_unseen_action"
+COLUMNS = {"method": "str", "clip_id": "str", "action": "str", "clip": "Int64"}
+COLUMNS |= {"reason": "str", "score": "float64", "predicted": "bool"}
+Decided = dict[str, list[tuple[Clip, Prediction]]]  # by method
+
+
+def by_threshold(method: str, study: Study, scores: Signals) -> tuple[Decided, dict[str, Any]]:
+    study = study.having(scores)
+    threshold = choose_threshold(study.dev, [scores[clip.clip_id][:, 0] for clip in study.dev.clips])
+    pairs = [(clip, apply_threshold(scores[clip.clip_id][:, 0], threshold)) for clip in (*study.test, *study.mined)]
+    return {method: pairs}, {"threshold": threshold, "dev_clips": len(study.dev.clips)}
+
+
+def by_fusion(study: Study, signals: Signals, settings: Fusion, models: list[Model]) -> tuple[Decided, dict[str, Any]]:
+    dev, clips = study.dev, [*study.test, *study.mined]
+    given = ready_made(models, len(dev.clips), settings.coefficients)
+    coefficients = given or fit_coefficients(dev, signals, models)
+
+    def without(rest: Labelled, clips: Sequence[Clip]) -> list[Prediction]:
+        regressions = given.regressions if given else regression.fit(rest, signals)
+        return regression.predict(regressions, rest, clips, signals, settings.accuracy_weight)
+
+    def can_withhold(group: Any) -> bool:
+        largest = max(Counter(map(group, dev.clips)).values(), default=0)
+        return bool(given) or len(dev.clips) - largest >= MIN_DEV_CLIPS
+
+    found = regression.predict(coefficients.regressions, dev, clips, signals, settings.accuracy_weight)
+    decided = {"fusion": list(zip(clips, found, strict=True))}
+    if study.test and can_withhold(by_action):
+        decided[UNSEEN_ACTION] = list(zip(study.test, held_out(without, dev, study.test, by_action), strict=True))
+    source = "file" if settings.coefficients else "shipped" if given else "dev"
+    facts = {"coefficients_from": source, "coefficients": coefficients.model_dump(), "dev_clips": len(dev.clips)}
+    if dev.clips and can_withhold(by_video):
+        facts["dev_cross_validation"] = evaluate(dev, held_out(without, dev, dev.clips, by_video), actions=False)
+    return decided, facts
+
+
+def as_table(decided: Decided, test: Sequence[Clip]) -> pd.DataFrame:
+    counts: Counter[str] = Counter()
+    index = {}
+    for clip in test:
+        index[clip.clip_id] = counts[clip.action]
+        counts[clip.action] += 1
+    rows = [
+        (method, clip.clip_id, clip.action, index.get(clip.clip_id), *cells)
+        for method, pairs in decided.items()
+        for clip, prediction in pairs
+        for cells in zip(clip.labels, *prediction, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+
+
+def main(study: Path, scores: list[Path], fusion: Fusion, models: list[Path], out: Path, fitted: Path) -> None:
+    clips = Study.read(study)
+    decided: Decided = {}
+    facts = {}
+    for file in scores:
+        if file.stem == "fusion":
+            found, facts["fusion"] = by_fusion(clips, read_scores(file), fusion, list(map(read_model, models)))
+        else:
+            found, facts[file.stem] = by_threshold(file.stem, clips, read_scores(file))
+        decided |= found
+    wanted = [*clips.test, *clips.mined]
+    if clips.dev.clips or clips.test:
+        decided["most_frequent"] = list(zip(wanted, most_frequent(clips.dev, wanted), strict=True))
+    decided["all_reasons"] = list(zip(wanted, all_reasons(wanted), strict=True))
+    write_table(out, as_table(decided, clips.test))
+    write_json(fitted, facts)
+
+
+if __name__ == "__main__":
+    job.run(main)

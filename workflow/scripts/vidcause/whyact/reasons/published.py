@@ -1,0 +1,31 @@
+"""Downloads the published WhyAct annotations."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+from vidcause import job
+from vidcause.corpus.published import fetch_file
+
+COMMIT = "75100d2b149fdcaad96d31d640418d838bae8d5e"
+URL = f"https://raw.githubusercontent.com/MichiganNLP/vlog_action_reason/{COMMIT}/data"
+SHA256 = {
+    "dev.json": "d31569618298f2a3351b5c17c1a5d3a1fa88b9be240ed210fe9838c4861de9f4",
+    "test.json": "1a7acb441f0139a40114373733d1b92103573257b327412b4ac327887168e9d2",
+}
+
+
+def are_published(files: list[Path]) -> bool:
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files} == SHA256
+
+
+def main(downloads: Path, out: list[Path]) -> None:
+    """The outputs are copies, because Snakemake deletes a job's outputs before it runs it again."""
+    for file in out:
+        kept = downloads / "whyact" / file.name
+        fetch_file(f"{URL}/{file.name}", SHA256[file.name], kept)
+        shutil.copyfile(kept, file)
+
+
+if __name__ == "__main__":
+    job.run(main)
