@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from vidcause.config.base import Location, Many, Motion, Settings
+from vidcause.config.labelling import Labelling
 
 MethodName = Literal["guided", "paper", "clustering", "zero_shot", "video_zero_shot", "exemplars", "position", "random"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]
@@ -100,6 +101,7 @@ class ChangeIt(Settings):
     relevance: Relevance = Relevance()
     training: Training = Training()
     paper: Paper = Paper()
+    labelling: Labelling = Labelling()
     ablations: dict[Name, dict[str, Any] | None] = Field(default_factory=_ablations)
     """Named overrides of this config. Names that share their first word share a plot; `null` switches one off."""
 
