@@ -1,1 +1,48 @@
 """Turn web videos into causal knowledge: what changed, and why someone acted."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vidcause.api.changes import Change, Moment, locate
+    from vidcause.api.loaders import (
+        load_clips,
+        load_features,
+        load_metrics,
+        load_predictions,
+        load_reasons,
+        load_scores,
+        load_videos,
+    )
+    from vidcause.api.reasons import Explanation, Reason, why
+    from vidcause.errors import UserError
+
+__all__ = [
+    "Change",
+    "Explanation",
+    "Moment",
+    "Reason",
+    "UserError",
+    "load_clips",
+    "load_features",
+    "load_metrics",
+    "load_predictions",
+    "load_reasons",
+    "load_scores",
+    "load_videos",
+    "locate",
+    "why",
+]
+_MODULES = ("errors", "api.loaders", "api.changes", "api.reasons")  # the lightest first
+
+# Every job and command imports this package, so the API is imported on first use. Type checkers see the names above.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'vidcause' has no attribute '{name}'")
+        modules = (import_module(f"vidcause.{module}") for module in _MODULES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

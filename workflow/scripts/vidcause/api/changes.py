@@ -1,0 +1,191 @@
+"""`locate`: the initial state, the action and the end state in one video."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vidcause.api.loaders import category_folder
+from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
+from vidcause.changeit.dataset import TrainingSet
+from vidcause.changeit.decode import MIN_SECONDS
+from vidcause.changeit.export.frames import read_pictures
+from vidcause.changeit.guides import embed_guides
+from vidcause.changeit.methods import find_method
+from vidcause.changeit.methods.base import Weights
+from vidcause.changeit.options import GuideOptions, MethodOptions
+from vidcause.changeit.predict import predict
+from vidcause.changeit.sheet import STATES
+from vidcause.changeit.weights import Trained, read_weights
+from vidcause.errors import BadVideo, UserError, suggest
+from vidcause.files import read_record
+from vidcause.job import Progress
+from vidcause.media.feature_files import features_writer, read_features
+from vidcause.media.features import Features
+from vidcause.media.seconds import Request, sample_seconds
+from vidcause.media.timeline import read_timeline
+from vidcause.models import Model
+from vidcause.sheets import split_cell
+from vidcause.tables import is_whole
+
+Phrases = str | Sequence[str] | None
+UNTRAINED = "guided"  # the method that phrases alone are given to
+
+
+@dataclass(frozen=True)
+class Moment:
+    time_s: int  # the best second, which covers time_s to time_s + 1
+    start_s: int
+    stop_s: int  # the first second after the interval
+    frame: np.ndarray = field(repr=False, compare=False)  # height × width × RGB bytes, at time_s + 0.5
+
+
+@dataclass(frozen=True)
+class Change:
+    video_id: str
+    duration_s: float
+    method: str
+    trained: bool
+    initial: Moment
+    action: Moment
+    end: Moment
+    score: float  # equation 12
+    confidence: float  # that the video shows the change at all, from 0 to 1
+    scores: np.ndarray = field(repr=False, compare=False)  # seconds × (initial, action, end)
+
+    @property
+    def moments(self) -> dict[str, Moment]:
+        return dict(zip(STATES, (self.initial, self.action, self.end), strict=True))
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the arrays, ready for JSON."""
+        return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if not isinstance(v, np.ndarray)})
+
+    def save_picture(self, path: PathLike) -> None:
+        """The three frames above a timeline of the scores, in the format that the suffix names."""
+        from vidcause.api.picture import save_picture  # matplotlib is slow to import
+
+        save_picture(self, Path(path))
+
+
+def locate(
+    video: PathLike,
+    category: str | None = None,
+    *,
+    initial: Phrases = None,
+    action: Phrases = None,
+    end: Phrases = None,
+    weights: PathLike | None = None,
+    method: str | None = None,
+    encoder: str | None = None,
+    directory: PathLike = ".",
+    configfile: ConfigFiles = None,
+) -> Change:
+    """Find a change of state in a file or at an address.
+
+    Name a `category` that was trained in `directory`, or a `weights` file, or describe `initial`, `action` and `end`,
+    which needs no training. Raises UserError on bad input.
+    """
+    descriptions = _descriptions(initial, action, end)
+    if [category is not None, weights is not None, bool(descriptions)].count(True) != 1:
+        raise UserError("Say what to look for in one way: a category, weights, or phrases for initial, action and end.")
+    if method and category is None:
+        raise UserError("A method chooses among the models of a category, so it needs one.")
+    source = None if weights is None else Path(weights).absolute()
+    if encoder and Path(encoder).is_dir():
+        encoder = str(Path(encoder).absolute())
+
+    with open_workspace(video, directory, configfile) as space:
+        source = source if category is None else _weights_file(category, method, space)
+        trained = read_weights(source) if source else None
+        names = (encoder or space.config.encoder, space.config.changeit.video_encoder)
+        models = [space.model(name) for name in names if name]
+        if trained:
+            _check(trained, models, str(source))
+        elif not models[0].reads_text:
+            raise UserError(f"{models[0].name} reads no text, so it cannot look for phrases. Use a SigLIP or CLIP.")
+
+        file = space.file("videos")
+        timeline = read_timeline(file)
+        if (seconds := len(timeline.each_second())) < MIN_SECONDS:
+            raise BadVideo(f"too short: two states and an action need {MIN_SECONDS} s")
+        name = trained.method if trained else UNTRAINED
+        learnt = trained.seeds[0] if trained else _from_phrases(descriptions, models)
+        scores = find_method(name).score(learnt, np.hstack([_features(file, seconds, m, space) for m in models]))
+        answer = asdict(predict(scores))
+        frames = read_pictures(file, timeline, [answer[f"{state}_s"] for state in STATES])
+
+    moments = {
+        state: Moment(answer[f"{state}_s"], answer[f"{state}_start_s"], answer[f"{state}_stop_s"], frame)
+        for state, frame in zip(STATES, frames, strict=True)
+    }
+    return Change(
+        video_id=space.video.video_id,
+        duration_s=timeline.duration_s,
+        method=name,
+        trained=trained is not None,
+        **moments,
+        score=answer["score"],
+        confidence=float(answer["confidence"]),
+        scores=np.exp(scores.log_scores),
+    )
+
+
+def _descriptions(*states: Phrases) -> dict[str, tuple[str, ...]]:
+    """As in the sheet, `|` joins several."""
+    if all(phrases is None for phrases in states):
+        return {}
+    cells = [phrases if isinstance(phrases, str) else "|".join(phrases or ()) for phrases in states]
+    descriptions = {state: split_cell(" ".join(cell.split())) for state, cell in zip(STATES, cells, strict=True)}
+    if lacking := [state for state, phrases in descriptions.items() if not phrases]:
+        raise UserError(f"There is no phrase for {' or '.join(lacking)}. Describe all of initial, action and end.")
+    return descriptions
+
+
+def _weights_file(category: str, method: str | None, space: Workspace) -> Path:
+    folder = category_folder(category, Path())
+    files = {file.parent.name: file for file in folder.glob("*/weights.safetensors")}
+    method = method or read_record(folder / "metrics.json").get("default_method") or space.config.changeit.methods[0]
+    if method not in files:
+        hint = suggest(method, files) if files else f"Train it: vidcause run {folder / 'metrics.json'}"
+        raise UserError(f"{folder.absolute()} has no model of the method '{method}'. {hint}")
+    return files[method]
+
+
+def _check(trained: Trained, models: list[Model], source: str) -> None:
+    """Another encoder's features may have the same width, and would give wrong answers without any error."""
+    if not trained.seeds:
+        raise UserError(f"{source} is empty, because `{trained.method}` could not run. training.json says why.")
+    if [encoder["revision"] for encoder in trained.encoders] != [model.revision for model in models]:
+        then, now = " and ".join(e["name"] for e in trained.encoders), " and ".join(model.name for model in models)
+        if then == now:
+            raise UserError(f"{source} was trained with other weights of {then} than it has now. Train it again.")
+        raise UserError(
+            f"{source} was trained with the encoder {then}, and cannot read features of {now}.\n"
+            "Name that encoder with --encoder, or give the config that it was trained with, or train it again."
+        )
+
+
+def _from_phrases(descriptions: dict[str, tuple[str, ...]], models: list[Model]) -> Weights:
+    guides = embed_guides(models, GuideOptions(descriptions=descriptions, exemplars=None, precision="auto"))
+    *_, last = find_method(UNTRAINED).fit(TrainingSet([], guides, np.ones(0)), MethodOptions(), 0)
+    return last.weights()
+
+
+def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.ndarray:
+    """Decodes in this process: the rules' workers would run a caller's script again, unless it guards its main."""
+    precision = space.config.precision
+    path = space.scratch / f"{model.revision}.parquet"
+    if space.is_project:
+        path = Features(model, precision).paths(space.video)[0]
+    if not is_whole(path):
+        from vidcause.media.encoders import ImageEncoder
+
+        encoder, progress = ImageEncoder(model, precision), Progress("Encoding", seconds, "frame")
+        with features_writer(path, encoder.precision) as append:
+            for _, batch in sample_seconds(Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)):
+                append(encoder.embed(batch))
+                progress.advance(len(batch))
+    return read_features(path)

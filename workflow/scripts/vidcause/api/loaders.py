@@ -1,0 +1,106 @@
+"""The results of a run, as tables and arrays."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from vidcause.changeit import dataset
+from vidcause.errors import UserError, suggest
+from vidcause.files import read_json
+from vidcause.paths import RESULTS
+
+PATH_COLUMNS = ("path", "features", "video_features")
+
+
+def load_videos(category: str, *, directory: str | Path = ".") -> pd.DataFrame:
+    """Every listed video with its status and reason, and with `relevance` and `weight` once those are computed."""
+    folder = category_folder(category, Path(directory))
+    videos = _read(folder / "videos.parquet", directory)
+    if not (folder / "relevance.parquet").exists():
+        return videos
+    relevance = pd.read_parquet(folder / "relevance.parquet").rename(columns={"score": "relevance"})
+    return videos.merge(relevance, on="video_id", how="left")
+
+
+def load_features(category: str, video_id: str, *, directory: str | Path = ".") -> np.ndarray:
+    """Seconds × width, float16, as the methods read them. Row t is the frame on screen at t + 0.5 s."""
+    file = category_folder(category, Path(directory)) / "videos.parquet"
+    rows = _read(file, directory, filters=[("video_id", "==", video_id)])
+    if rows.empty:
+        raise UserError(f"{file} lists no video '{video_id}'.")
+    if (video := rows.iloc[0]).status != "kept":
+        raise UserError(f"{file}: '{video_id}' has no features, since it is {video.status} ({video.reason}).")
+    return dataset.load_features(rows)[0]
+
+
+def load_predictions(
+    category: str, method: str | None = None, *, seed: int | None = 0, directory: str | Path = "."
+) -> pd.DataFrame:
+    """The three seconds and intervals of each kept video, by the default method or another. `seed=None` gives all."""
+    return _of_method("predictions.parquet", category, method, seed, directory)
+
+
+def load_scores(
+    category: str, method: str | None = None, *, seed: int | None = 0, directory: str | Path = "."
+) -> pd.DataFrame:
+    """The scores and the likeliest label of every second of each kept video."""
+    return _of_method("seconds.parquet", category, method, seed, directory)
+
+
+def load_clips(*, directory: str | Path = ".") -> pd.DataFrame:
+    """Every clip that was mined from the vlogs, kept or dropped."""
+    return _read(Path(directory, RESULTS, "whyact/clips.parquet"), directory)
+
+
+def load_reasons(method: str | None = None, *, directory: str | Path = ".") -> pd.DataFrame:
+    """The score of each reason of each clip, by the default method or another."""
+    file = Path(directory, RESULTS, "whyact/predictions.parquet")
+    table = _read(file, directory)
+    method = method or load_metrics("whyact", directory=directory)["default_method"]
+    if len(table) and method not in (known := set(table.method)):
+        raise UserError(f"{file} has no method '{method}'. {suggest(str(method), known)}")
+    return table[table.method == method].reset_index(drop=True)
+
+
+def load_metrics(part: Literal["changeit", "whyact"], *, directory: str | Path = ".") -> dict[str, Any]:
+    if part not in (known := ("changeit", "whyact")):
+        raise UserError(f"There are no metrics of '{part}'. {suggest(part, known)}")
+    return dict(read_json(_made(Path(directory, RESULTS, part, "metrics.json"), directory)))
+
+
+def category_folder(category: str, directory: Path) -> Path:
+    root = directory / RESULTS / "changeit"
+    known = {plan.parent.name for plan in root.glob("*/plan.json")}
+    if category not in known:
+        hint = suggest(category, known) if known else "Run `vidcause run` first, or name the directory that it ran in."
+        raise UserError(f"{root.absolute()} has no category '{category}'. {hint}")
+    return root / category
+
+
+def _of_method(name: str, category: str, method: str | None, seed: int | None, directory: str | Path) -> pd.DataFrame:
+    folder = category_folder(category, Path(directory))
+    method = method or str(read_json(_made(folder / "metrics.json", directory))["default_method"])
+    if method not in (known := {file.parent.name for file in folder.glob(f"*/{name}")}):
+        raise UserError(f"{folder} has no method '{method}'. {suggest(method, known) if known else ''}".strip())
+    if reason := read_json(folder / method / "training.json")["skipped"]:
+        raise UserError(f"{folder}: `{method}` did not run, since {reason}.")
+    table = _read(folder / method / name, directory, filters=None if seed is None else [("seed", "==", seed)])
+    if table.empty:
+        raise UserError(f"{folder / method} has no seed {seed}.")
+    return table
+
+
+def _read(file: Path, directory: str | Path, **options: Any) -> pd.DataFrame:
+    """Paths in the tables start at the working directory, so they are made absolute."""
+    table, root = pd.read_parquet(_made(file, directory), **options), Path(directory).absolute()
+    for column in table.columns.intersection(PATH_COLUMNS):
+        table[column] = table[column].map(lambda path: str(root / path), na_action="ignore")
+    return table
+
+
+def _made(file: Path, directory: str | Path) -> Path:
+    if not file.exists():
+        raise UserError(f"{file} does not exist yet. Make it with: vidcause run {file.relative_to(directory)}")
+    return file

@@ -1,0 +1,51 @@
+"""Find the initial state, the action and the end state in one video: by a trained model, or from three phrases."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from vidcause.cli.workdir import add_workdir_arguments
+from vidcause.job import start_logging
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("video", metavar="VIDEO", help="a file or an address")
+    trained = parser.add_argument_group("with a trained model")
+    trained.add_argument("--category", metavar="NAME", help="one that `vidcause run` has trained")
+    trained.add_argument("--method", metavar="NAME", help="of that category (default: the run's default method)")
+    trained.add_argument("--weights", type=Path, metavar="FILE", help="a weights.safetensors, in place of a category")
+    phrases = parser.add_argument_group("with no training", "Say what a single frame shows. Each may be repeated.")
+    for state, example in (("initial", "an empty glass"), ("action", "pouring water"), ("end", "a full glass")):
+        phrases.add_argument(f"--{state}", action="append", metavar="PHRASE", help=f"such as '{example}'")
+    parser.add_argument("--encoder", metavar="MODEL", help="a hub name or folder (default: the config's)")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    picture = parser.add_mutually_exclusive_group()
+    picture.add_argument("--picture", type=Path, metavar="FILE", help="default: <video id>.locate.jpg")
+    picture.add_argument("--no-picture", action="store_true", help="write no picture")
+    add_workdir_arguments(parser)
+
+
+def main(arguments: Namespace) -> None:
+    from vidcause.api.changes import locate
+    from vidcause.api.picture import NAMES, picture_format
+
+    start_logging()
+    if arguments.picture:
+        picture_format(arguments.picture)  # before the minutes that a long video takes
+    names = ("category", "initial", "action", "end", "weights", "method", "encoder", "directory", "configfile")
+    change = locate(arguments.video, **{name: getattr(arguments, name) for name in names})
+    picture = None if arguments.no_picture else arguments.picture or Path(f"{change.video_id}.locate.jpg")
+
+    # The answer first, so that a folder that cannot be written to does not cost it.
+    if arguments.json:
+        print(json.dumps(change.to_dict() | {"picture": picture and str(picture)}, indent=1))
+    else:
+        how = f"by the trained method {change.method}" if change.trained else "from the phrases alone"
+        print(f"{change.video_id} ({change.duration_s:.0f} s), {how}")
+        for state, moment in change.moments.items():
+            print(f"{NAMES[state]:<13} at {moment.time_s:>3} s, from {moment.start_s:>3} to {moment.stop_s:>3} s")
+        print(f"Confidence    {change.confidence:.2f}")
+    if picture:
+        change.save_picture(picture)
+        if not arguments.json:
+            print(f"Picture       {picture}")
