@@ -79,3 +79,9 @@ def test_a_closed_folder_or_a_full_disk_stops_the_workflow_and_it_resumes(youtub
     assert not list(Path("resources/downloads").rglob("*.mp4*"))
 
     assert "Videos: 1 kept" in vidcause("run", "fetch")
+
+
+def test_a_working_directory_that_takes_no_file_is_named_before_snakemake_starts():
+    with room_for(0):
+        output = vidcause("run", fails=True)
+    assert output == "Error: .snakemake/writable.json: File too large\n"

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from vidcause.cli.workdir import add_workdir_arguments, config_files, or_bundled, read_config_file
+from vidcause.files import write_json
 from vidcause.paths import BUNDLE
 
 
@@ -33,5 +34,8 @@ def snakemake_arguments(arguments: Namespace) -> list[str]:
 
 
 def main(arguments: Namespace) -> None:
+    words = snakemake_arguments(arguments)
+    # Snakemake meets a full or closed working directory with tracebacks from its logger.
+    write_json(arguments.directory / ".snakemake" / "writable.json", True)
     # Snakemake takes over this process, and with it Ctrl-C and the exit status.
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *snakemake_arguments(arguments)])
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *words])
