@@ -63,8 +63,9 @@ def main(
 ) -> None:
     clips = Study.read(study)
     truth = Labelled(clips.test, [np.array(answer) for answer in read_json(answers)])
-    predicted, facts = {method: {} for method in methods} | read_predictions(predictions), read_json(fitted)
-    figures = {method: measure(method, truth, found) | facts.get(method, {}) for method, found in predicted.items()}
+    found, facts = read_predictions(predictions), read_json(fitted)
+    predicted = {method: found.get(method, {}) for method in (*methods, *found)}
+    figures = {method: measure(method, truth, each) | facts.get(method, {}) for method, each in predicted.items()}
     for method, row in figures.items():
         row["needs_video"] = bool(METHODS.get(method, ("", ()))[1])
         if row["clips"]:

@@ -33,11 +33,13 @@ def most_frequent(dev: Labelled, clips: Sequence[Clip]) -> list[Prediction]:
     """The action's commonest label in dev, and all that tie with it. With no count at all, every reason ties."""
     sizes = Counter(clip.action for clip in dev.clips)
     counts = Counter(
-        (clip.action, clip.labels[index])
+        (clip.action, clip.labels[index].casefold())
         for clip, answer in zip(dev.clips, dev.answers, strict=True)
         for index in np.flatnonzero(answer)
     )
-    shares = [np.array([counts[c.action, label] for label in c.labels]) / max(1, sizes[c.action]) for c in clips]
+    shares = [
+        np.array([counts[c.action, label.casefold()] for label in c.labels]) / max(1, sizes[c.action]) for c in clips
+    ]
     return [Prediction(row, row == row.max()) if row.any() else apply_threshold(row[:-1] + 1, 0) for row in shares]
 
 

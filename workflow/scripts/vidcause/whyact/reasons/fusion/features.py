@@ -41,7 +41,7 @@ class Experience:
         for clip, answer in zip(labelled.clips, labelled.answers, strict=True):
             values = np.column_stack([np.ones(len(answer)), answer, [*evidence(signals[clip.clip_id]), np.zeros(3)]])
             for label, row in zip(clip.labels, values, strict=True):
-                self.rows[clip.action, label].append((clip.video_id, row))
+                self.rows[clip.action, label.casefold()].append((clip.video_id, row))
 
     def features(self, clip: Clip, signals: np.ndarray) -> Features:
         """Clips of the same video are left out: they would tell a dev clip its own answer."""
@@ -59,7 +59,8 @@ class Experience:
 
     def _total(self, clip: Clip, label: str) -> np.ndarray:
         """How many clips offered this label, how many chose it, and the sum of its evidence."""
-        return sum((row for video, row in self.rows[clip.action, label] if video != clip.video_id), np.zeros(5))
+        rows = self.rows[clip.action, label.casefold()]
+        return sum((row for video, row in rows if video != clip.video_id), np.zeros(5))
 
 
 def _frequency(answers: np.ndarray, clips: np.ndarray, prior: float) -> np.ndarray:

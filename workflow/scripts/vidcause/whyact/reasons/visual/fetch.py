@@ -6,7 +6,6 @@ from vidcause import job
 from vidcause.config.base import Download
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.video import read_videos, write_videos
-from vidcause.media.measurements import Failures
 from vidcause.models import read_model
 from vidcause.whyact.reasons.study import Study
 from vidcause.whyact.reasons.visual.descriptions import Descriptions, with_videos
@@ -15,7 +14,7 @@ from vidcause.whyact.reasons.visual.descriptions import Descriptions, with_video
 def main(
     shard: Path, study: Path, kinds: list[str], models: list[Path], precision: str, download: Download, out: Path
 ) -> None:
-    videos = [Failures().applied(video) for video in read_videos(shard)]
+    videos = read_videos(shard)
     stores = [Descriptions(kind, read_model(model), precision) for kind, model in zip(kinds, models, strict=True)]
     pairs = with_videos(Study.read(study).clips, videos)
     needed = dict.fromkeys(video for clip, video in pairs if not all(store.has(clip, video) for store in stores))
