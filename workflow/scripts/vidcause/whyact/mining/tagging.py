@@ -27,11 +27,11 @@ class Verb(NamedTuple):
 
 
 @cache
-def english() -> Any:
+def english(parser: bool = False) -> Any:
     import spacy
 
     try:
-        return spacy.load(SPACY_MODEL, exclude=["parser", "ner"])
+        return spacy.load(SPACY_MODEL, exclude=["ner"] if parser else ["parser", "ner"])
     except OSError:
         raise UserError(f"The spaCy model {SPACY_MODEL} is missing. Run `python -m vidcause.prepare`.") from None
 
