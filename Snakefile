@@ -12,6 +12,7 @@ include: "workflow/rules/changeit_published.smk"
 include: "workflow/rules/changeit_export.smk"
 include: "workflow/rules/whyact_corpus.smk"
 include: "workflow/rules/whyact_models.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/fetch.smk"
 
 

@@ -1,0 +1,114 @@
+"""Result folders with known content. The methods' tables are planted; the real evaluation makes the metrics."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from vidcause.changeit import collect, evaluate, summary
+from vidcause.changeit.options import EvaluateOptions
+from vidcause.config.mining import MARKERS
+from vidcause.files import write_json
+from vidcause.media.drawing import write_video
+from vidcause.report import build, clip_frames, parts, video_frames
+from vidcause.tables import write_table
+from vidcause.whyact.mining.collect import CLIP_COLUMNS, VIDEO_COLUMNS
+from vidcause.whyact.reasons import evaluate as evaluate_reasons
+from vidcause.whyact.reasons import gather, predict
+from vidcause.whyact.reasons.metric import Prediction
+from vidcause.whyact.reasons.study import Study
+
+HTML = '</script><img src=x onerror="window.hacked=1"><b>&amp; {{ 1 }}'
+LABELS = np.repeat([0, 1, 2, 3], 3)
+REASONS = ["remove dirt", HTML]
+
+
+def shade(second):
+    return 15 + 20 * second
+
+
+def shaded_video(path):
+    """Twelve seconds, each of its own grey."""
+    write_video(path, (np.full((48, 64, 3), shade(frame // 2), np.uint8) for frame in range(24)), 2)
+    return os.path.relpath(path)
+
+
+def video(name, status="kept", reason="", **fields):
+    return {"video_id": name, "key": name, "title": name, "status": status, "reason": reason, "duration_s": 12} | fields
+
+
+def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
+    """Kept videos fall in confidence and relevance from 0.9 to 0.1. Each answer is right but for the end state."""
+    folder = parts.CHANGEIT.parent / name
+    write_json(folder / "plan.json", {})
+    table = pd.DataFrame(videos, columns=list(collect.COLUMNS)).astype(collect.COLUMNS)
+    write_table(folder / "videos.parquet", table.sort_values("video_id"))
+    kept = table.video_id[table.status == "kept"].to_numpy()
+    levels = np.linspace(0.9, 0.1, len(kept))
+    relevance = pd.DataFrame({"video_id": kept, "score": levels, "weight": 1.0, "threshold": threshold})
+    write_table(folder / "relevance.parquet", relevance)
+
+    seconds = pd.DataFrame({"video_id": kept.repeat(len(labels)), "label": np.tile(labels, len(kept)), "seed": 0})
+    answers = pd.DataFrame({"seed": 0, "video_id": kept, "score": levels, "confidence": levels})
+    for label, (moment, at) in enumerate({"initial": 4, "action": 7, "end": 8}.items(), 1):
+        seconds[moment] = (seconds.label == label).astype(np.float32)
+        answers[[f"{moment}_s", f"{moment}_start_s", f"{moment}_stop_s"]] = at, at, at + 1
+    curve = [{"seed": 0, "epoch": epoch, "loss": 1 / epoch} for epoch in (1, 2, 3)]
+    for method in ("guided", "position"):
+        write_table(folder / method / "predictions.parquet", answers.assign(method=method))
+        write_table(folder / method / "seconds.parquet", seconds)
+        about = {"skipped": None, "finds_action": True, "training_videos": len(kept)}
+        write_json(folder / method / "training.json", about | {"curve": curve if method == "guided" else curve[:1]})
+
+    annotations = Path("annotations", name)
+    annotations.mkdir(parents=True, exist_ok=True)
+    for video_id in annotated:
+        (annotations / f"{video_id}.fps1.csv").write_text("".join(f"{t},{label}\n" for t, label in enumerate(labels)))
+    options = EvaluateOptions(dataset="user", methods=("guided", "position"), annotations=annotations)
+    outputs = (folder / file for file in ("predictions.parquet", "truth.parquet", "metrics.json"))
+    evaluate.main(folder / "videos.parquet", options, *outputs)
+    categories = sorted(parts.CHANGEIT.parent.glob("*/metrics.json"))
+    summary.main(categories, tuple(file.parent.name for file in categories), parts.CHANGEIT)
+    video_frames.main(folder, 0, parts.frames_of(name))
+
+
+def plant_whyact(clip_file):
+    """A kept and a dropped clip of a vlog, and a dev and a test clip. The first reason is always predicted."""
+    sentence = "🙂 I clean the <i>sink</i> because it is dirty."
+    words = {"sentence_before": "Since you ask.", "sentence": sentence, "sentence_after": "Done.", "reasons": REASONS}
+    clip = words | {"video_id": "vlog", "action": "clean", "verb_offset": 4, "marker": "because", "reason": ""}
+    clip |= {"start_s": 60.0, "end_s": 72.0, "verb_s": 62.0}
+    clips = [
+        clip | {"clip_id": "moving", "status": "kept", "path": clip_file},
+        clip | {"clip_id": "still", "status": "dropped", "reason": "static: 0.99"},
+    ]
+    write_table(parts.CLIPS, pd.DataFrame(clips, columns=list(CLIP_COLUMNS)))
+    vlogs = [video("vlog", title=HTML), video("mute", "dropped", "no captions")]
+    write_table(parts.CLIPS.with_name("videos.parquet"), pd.DataFrame(vlogs, columns=list(VIDEO_COLUMNS)))
+    record = words | {"verb_pos_sentence": 4, "video": "-abcdefghij", "time_s": 75, "time_e": 90}
+    files = [Path("dev.json"), Path("test.json")]
+    for file in files:
+        file.write_text(json.dumps({"clean": [record | {"answers": REASONS}]}))
+    answers, predictions, fitted = map(
+        parts.STUDY.with_name, ("test_answers.json", "predictions.parquet", "fitted.json")
+    )
+    gather.main(files, parts.STUDY, answers, parts.CLIPS)
+
+    study, scores = Study.read(parts.STUDY), np.array([0.8, 0.3, 0.1])
+    decided = {
+        method: [(clip, Prediction(scores, scores > threshold)) for clip in (*study.test, *study.mined)]
+        for method, threshold in (("fusion", 0.5), ("all_reasons", 0.2))
+    }
+    write_table(predictions, predict.as_table(decided, study.test))
+    write_json(fitted, {})
+    evaluate_reasons.main(parts.STUDY, answers, predictions, fitted, [], "user", ["fusion"], parts.REASONS)
+    clip_frames.main([parts.CLIPS, parts.REASONS], 0, parts.CLIP_FRAMES)
+    points = [{"action": "clean", "object": noun, "count": 1, "x": 0.5, "y": 0.5} for noun in ("sink", "<i>", "hob")]
+    write_json(parts.OBJECTS, {"model": "planted", "points": points})
+
+
+def build_report(shown, waiting=()):
+    build.main(list(shown), list(waiting), MARKERS, parts.REPORT)
+    return parts.REPORT.parent.resolve()

@@ -1,0 +1,24 @@
+"""Extracts a frame of each WhyAct clip whose footage is at hand."""
+
+from pathlib import Path
+
+from vidcause import job
+from vidcause.files import digest
+from vidcause.report.clips import read_clips
+from vidcause.report.stills import Wanted, write_stills
+from vidcause.store import fingerprint
+
+
+def main(parts: list[Path], plan_round: int, out: Path, video_folder: Path | None = None) -> None:
+    wanted = []
+    for shown in read_clips(parts, video_folder):
+        if shown.path:
+            # A mined clip's path in the store already stands for its content.
+            key = digest(shown.path) if shown.clip.path else fingerprint(Path(shown.path))
+            second = int(max(0, shown.moment_s - shown.path_start_s))
+            wanted.append(Wanted(shown.clip.clip_id, key, shown.path, (second,)))
+    write_stills(out, wanted, plan_round)
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,73 @@
+"""The report's folder: its pages, the files that they show, and their links to videos."""
+
+import math
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from vidcause.corpus.ids import as_url, youtube_id
+from vidcause.files import atomic, stamp, walk
+
+
+class Site:
+    """Every page lies at the top of the folder, so one address suits them all."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.written: set[Path] = set()
+        self._physical = folder.resolve()  # where a browser resolves ".." from, if results/ is a link
+        self.templates = Environment(
+            loader=PackageLoader("vidcause.report"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self.templates.filters |= {"figure": figure, "thousands": "{:,}".format, "percent": "{:.2%}".format}
+        self.templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+        for file in walk(Path(__file__).with_name("static")):
+            self.copy(file, "static")
+
+    def page(self, name: str, template: str, **content: Any) -> None:
+        text = self.templates.get_template(template).render(page=name, **content)
+        with atomic(self.folder / name) as partial:
+            partial.write_text(text, encoding="utf-8", errors="replace")  # a file's name need not be Unicode
+        self.written.add(self.folder / name)
+
+    def copy(self, file: str | Path | None, subfolder: str = "frames") -> str | None:
+        """The address of a copy, so that the folder can be sent on. None if there is no such file."""
+        if not file or not (original := stamp(file)):
+            return None
+        target = self.folder / subfolder / Path(file).name
+        if stamp(target) != original:
+            with atomic(target) as partial:
+                shutil.copy2(file, partial)
+        self.written.add(target)
+        return f"{subfolder}/{quote(target.name)}"
+
+    def source(self, path: Any, url: Any) -> dict[str, Any]:
+        """Where a video can be watched. It is linked and never copied. Empty cells of a table are NaN."""
+        file = None
+        if isinstance(path, str) and stamp(path):
+            file = quote(os.fsencode(os.path.relpath(Path(path).resolve(), self._physical)))
+        web = as_url(url) if isinstance(url, str) else None
+        return {"file": file, "url": web, "youtube": bool(web and youtube_id(web))}
+
+    def prune(self) -> None:
+        """Delete the pages and pictures of an earlier build."""
+        for pattern in ("changeit-*.html", "whyact.html", "frames/*", "plots/*", "static/*"):
+            for file in set(self.folder.glob(pattern)) - self.written:
+                file.unlink()
+
+
+def number(value: Any) -> float | None:
+    """For a page's JSON, which has no NaN."""
+    return None if value is None or math.isnan(value) else float(f"{value:.4g}")
+
+
+def figure(value: float | None, digits: int = 2) -> str:
+    return "–" if value is None else f"{value:.{digits}f}"

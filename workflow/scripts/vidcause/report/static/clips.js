@@ -1,0 +1,62 @@
+// WhyAct's clips: the words, and a score for each reason.
+"use strict";
+
+function reasonList(clip) {
+  const areTiny = clip.reasons.some(({ score, chosen }) => chosen && score < 0.005); // as T5's likelihoods are
+  return html(
+    "ul",
+    { class: "reasons" },
+    clip.reasons.map(({ text, score, chosen, right }) =>
+      html(
+        "li",
+        { class: chosen && "chosen" },
+        html("span", {}, text, right && html("span", { class: "verdict", role: "img", "aria-label": "annotated" }, " ✓")),
+        score != null && [
+          html("span", { class: "track" }, html("i", { style: `width:${100 * Math.min(1, Math.max(0, score))}%` })),
+          html("span", { class: "value" }, areTiny ? figure(score) : score.toFixed(2)),
+        ],
+      ),
+    ),
+  );
+}
+
+function clipCard(clip) {
+  const click = () => play(clip, clip.start, clip.stop);
+  const poster = html("span", { class: "picture" }, clip.frame && html("img", { src: clip.frame, alt: "", loading: "lazy" }));
+  return html(
+    "article",
+    { class: "card" },
+    html(
+      "header",
+      {},
+      html("h3", { dir: "auto" }, clip.action),
+      !clip.frame && (clip.file || clip.url) && html("button", { class: "link", click }, "Play"),
+    ),
+    html("p", { class: "facts", dir: "auto" }, `${clip.title} · ${clock(clip.start)}–${clock(clip.stop)}`),
+    html(
+      "div",
+      { class: "words" },
+      clip.frame && html("button", { class: "frame", "aria-label": "Play the clip", click }, poster),
+      html("p", {}, clip.text.map(([text, role]) => (role ? html("mark", { class: role }, text) : text))),
+    ),
+    clip.reason ? html("p", { class: "why-not" }, clip.reason) : reasonList(clip),
+  );
+}
+
+const clips = embedded("records");
+const part = (name) => clips.filter((clip) => clip.part === name);
+const refresh = browse({
+  views: { Mined: part("mined"), Test: part("test"), Dev: part("dev"), Rejected: part("dropped") },
+  card: clipCard,
+  words: (clip) => `${clip.title} ${clip.text.map(([text]) => text).join("")} ${clip.reason}`,
+  passes: (clip) => ["", clip.action].includes(byId("action").value),
+});
+byId("action").addEventListener("change", refresh);
+for (const button of document.querySelectorAll("[data-action]")) {
+  button.addEventListener("click", () => {
+    byId("action").value = button.dataset.action;
+    byId("search").value = "";
+    refresh();
+    byId("views").scrollIntoView();
+  });
+}

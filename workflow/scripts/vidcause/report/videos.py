@@ -1,0 +1,78 @@
+"""A category's videos, as the records that its page draws cards from."""
+
+from base64 import b64encode
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vidcause.files import read_json
+from vidcause.report.site import Site, number
+
+MOMENTS = ("initial", "action", "end")
+TIMELINE_POINTS = 240  # about one for each two pixels of a card
+
+
+def read_answers(folder: Path) -> pd.DataFrame:
+    """The predictions of the default method's first seed."""
+    method = read_json(folder / "metrics.json")["default_method"]
+    return pd.read_parquet(folder / "predictions.parquet", filters=[("method", "==", method), ("seed", "==", 0)])
+
+
+def timelines(seconds: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """A byte for each point, one moment after another. A point is the highest of its seconds, so no peak is lost.
+
+    Methods' scores have no common scale, so a lane's full height is the category's highest score for that moment.
+    """
+    scores = seconds[list(MOMENTS)].to_numpy()
+    heights = np.rint(255 * scores / np.maximum(scores.max(0), np.finfo(np.float32).tiny)).astype(np.uint8)
+    found = {}
+    for video_id, rows in seconds.groupby("video_id").indices.items():
+        points = min(len(rows), TIMELINE_POINTS)
+        peaks = np.maximum.reduceat(heights[rows], np.arange(points) * len(rows) // points)
+        found[video_id] = {"seconds": len(rows), "scores": b64encode(peaks.T.tobytes()).decode()}
+    return found
+
+
+def runs(labels: np.ndarray) -> list[list[int]]:
+    """Label, start and stop of each stretch that is not background."""
+    edges = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
+    return [[int(labels[start]), start, stop] for start, stop in pairwise(edges) if labels[start]]
+
+
+def _found(site: Site, folder: Path, frames: Path) -> dict[str, dict[str, Any]]:
+    answers, pictures = read_answers(folder), read_json(frames)["frames"]
+    seconds = pd.read_parquet(folder / answers.method.iloc[0] / "seconds.parquet", filters=[("seed", "==", 0)])
+    found = timelines(seconds)
+    for row in answers.to_dict("records"):
+        moments = [
+            {"at": row[f"{name}_s"], "start": row[f"{name}_start_s"], "stop": row[f"{name}_stop_s"]}
+            | {"frame": site.copy(picture)}
+            for name, picture in zip(MOMENTS, pictures[row["video_id"]], strict=True)
+        ]
+        found[row["video_id"]] |= {"confidence": number(row["confidence"]), "moments": moments}
+    for video_id, rows in pd.read_parquet(folder / "truth.parquet").groupby("video_id"):
+        found[video_id]["truth"] = runs(rows.label.to_numpy())
+    return found
+
+
+def records(site: Site, folder: Path, table: pd.DataFrame, frames: Path | None) -> list[dict[str, Any]]:
+    """Every row of videos.parquet, joined with its relevance. The most confident comes first."""
+    found = _found(site, folder, frames) if frames else {}
+    videos = [
+        {
+            "id": row["video_id"],
+            "title": row["title"] if isinstance(row["title"], str) and row["title"] else row["video_id"],
+            "status": row["status"],
+            "reason": row["reason"] if row["status"] != "kept" else "",
+            "duration": number(row["duration_s"]),
+            "relevance": number(row["score"]),
+            "below": bool(row["score"] < row["threshold"]),
+            **site.source(row["path"], row["url"]),
+            **found.get(row["video_id"], {}),
+        }
+        for row in table.to_dict("records")
+    ]
+    return sorted(videos, key=lambda video: (-video.get("confidence", -1), -(video["relevance"] or 0)))
