@@ -20,16 +20,18 @@ localrules:
 rule fetch:
     """Download every video and model, so that the rest can run with no network."""
     input:
-        globals().get("WHYACT_FETCH", []),
+        WHYACT_FETCH,
         WHYACT_CORPUS_FETCH,
         models=[model_file(name) for name in STUDY.encoders if HAS_CHANGEIT],
         plans=changeit_plans,
         shards=changeit_downloads,
+        vlogs=vlog_downloads if WHYACT_CORPUS_FETCH else [],
+        footage=footage_downloads if WHYACT_FETCH else [],
     log:
         "results/logs/fetch.log",
     retries: 0
     params:
         allow_missing=str(CONFIG.download.allow_missing),
     shell:
-        "{PYTHON:q} -m vidcause.corpus.fetched --shards {input.shards:q} --allow-missing {params.allow_missing:q}"
-        " --log {log:q}"
+        "{PYTHON:q} -m vidcause.corpus.fetched --shards {input.shards:q} {input.vlogs:q} {input.footage:q}"
+        " --allow-missing {params.allow_missing:q} --log {log:q}"
