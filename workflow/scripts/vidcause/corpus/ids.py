@@ -62,7 +62,7 @@ def file_id(path: Path) -> tuple[str, str | None]:
 def read_id_list(path: Path) -> list[Video]:
     """The videos of a file with an id or address on each line, in any one column."""
     rows = [(line, cells) for line, cells in read_rows(path) if not re.match(r"#(?!NAME\?)", cells[0])]
-    parsed = [{column: found for column, cell in enumerate(cells) if (found := _listed(cell))} for _, cells in rows]
+    parsed = [{column: named for column, cell in enumerate(cells) if (named := _listed(cell))} for _, cells in rows]
     columns = sorted({column for found in parsed for column in found})
     if not columns:
         raise UserError(f"{path} holds no YouTube id or address.")
