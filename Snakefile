@@ -19,4 +19,4 @@ include: "workflow/rules/fetch.smk"
 rule all:
     default_target: True
     input:
-        [],
+        everything,

@@ -22,6 +22,12 @@ class World:
     guides: dict[str, np.ndarray]
 
 
+def changeit_lengths(count: int, rng: np.random.Generator) -> np.ndarray:
+    """Like the published ones: 276 s on average, one in seven under a minute, none over 15 minutes."""
+    lengths = rng.gamma(1.45, 215, 2 * count)
+    return lengths[(lengths >= 6) & (lengths <= 900)][:count].astype(int)
+
+
 def directions(rng: np.random.Generator, count: int, width: int) -> np.ndarray:
     return rng.standard_normal((count, width), np.float32) / np.float32(np.sqrt(width))
 

@@ -24,6 +24,7 @@ def save_tiny_encoder(folder, kind="siglip", seed=0):
 
     square = {"height": 32, "width": 32}
     sizes = {"size": square} if kind == "siglip" else {"size": 32, "crop_size": 32, "do_center_crop": True}
+    sizes["image_processor_type"] = "SiglipImageProcessor" if kind == "siglip" else "CLIPImageProcessor"
     (folder / "preprocessor_config.json").write_text(
         json.dumps(sizes | {"image_mean": [0.5] * 3, "image_std": [0.5] * 3})
     )

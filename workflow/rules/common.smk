@@ -1,7 +1,7 @@
 import json
 import os
-import shlex
 import sys
+import time
 import uuid
 from pathlib import Path
 
@@ -27,6 +27,7 @@ GPUS = 0 if CONFIG.is_demo else CONFIG.gpus
 PYTHON = sys.executable
 ALL_CORES = machine_cores()
 MODELS = {}
+STARTED = time.time()
 # Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
@@ -61,6 +62,10 @@ localrules:
 
 onstart:
     checked(project.mark_results, CONFIG.is_demo)
+
+
+onsuccess:
+    project.print_scores(STARTED)
 
 
 rule fetch_model:

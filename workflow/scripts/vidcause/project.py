@@ -11,6 +11,7 @@ from vidcause.job import log
 from vidcause.paths import RESULTS
 
 MARKER = RESULTS / "dataset.json"
+HEADLINES = {"changeit": ("state_precision", "action_precision", "f1"), "whyact": ("accuracy", "f1", "map")}
 SHARED_WITH_DEMO = ("store", "models")  # keyed by content, so nothing of the demo's can be mistaken for the user's
 
 
@@ -33,6 +34,28 @@ def mark_results(is_demo: bool) -> None:
     write_json(MARKER, {"demo": is_demo})
     if is_demo:
         log.warning("The config names no data, so this is the DEMO: its videos and labels are made by the workflow.")
+
+
+def print_scores(since: float) -> None:
+    """End a run with the scores that it computed, and where to find them."""
+    for paper, names in HEADLINES.items():
+        path = RESULTS / paper / "metrics.json"
+        if path.exists() and path.stat().st_mtime >= since:
+            metrics = read_record(path)
+            note = (
+                "the DEMO, whose data the workflow made"
+                if metrics["dataset"] == "demo"
+                else f"{metrics['dataset']} data"
+            )
+            lines = [
+                f"\n{paper} on {note}" + ("" if metrics.get("complete", True) else " (INCOMPLETE: videos are pending)")
+            ]
+            lines.append(" " * 32 + "".join(f"{name:>18}" for name in names))
+            for method, scores in metrics["methods"].items():
+                label = method + " (default)" * (method == metrics["default_method"])
+                cells = ("-" if scores.get(name) is None else f"{scores[name]:.2f}" for name in names)
+                lines.append(f"  {label:<30}" + "".join(f"{cell:>18}" for cell in cells))
+            print("\n".join(lines), f"Results: {path.parent.absolute()}\n", sep="\n", flush=True)
 
 
 def model_slug(name: str) -> str:

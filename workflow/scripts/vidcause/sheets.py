@@ -14,10 +14,10 @@ SEPARATORS = ",;\t|"
 
 
 def split_rows(path: Path, text: str, separator: str) -> list[tuple[int, list[str]]]:
-    """The rows that hold anything, with their line numbers and with spaces tidied."""
+    """The rows that hold anything, with their line numbers and no spaces around their cells."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise UserError(f"{path}, line {reader.line_num}: {error}.") from None
     return [(line, cells) for line, cells in rows if any(cells)]

@@ -30,7 +30,7 @@ def read_labels(path: Path) -> list[int]:
     labels: dict[int, int] = {}
     columns = slice(None)
     for line, cells in read_rows(path):
-        cells = [cell for cell in cells if cell]
+        cells = " ".join(cells).split()
         numbers = [int(match[1]) for cell in cells[:2] if (match := re.fullmatch(r"(\d+)([.,]0*)?", cell))]
         if not numbers and not (labels and any(character.isdigit() for character in cells[0])):
             if cells[0].lower() in ("label", "class", "state"):  # a header; other words are a title or a note

@@ -45,7 +45,7 @@ def table_4_rows(metrics: dict[str, Any]) -> Iterator[list[object]]:
 
 def deviations(metrics: dict[str, Any], encoder: str, settings: ChangeIt) -> Iterator[str]:
     if metrics["dataset"] != "ChangeIt":
-        yield f"**These figures come from {metrics['dataset']} data, not ChangeIt, and do not compare with the paper's.**"
+        yield f"**These figures come from {metrics['dataset']} data, so they do not compare with the paper.**"
     yield f"Image features come from `{encoder}`, not ResNeXT, and are standardised."
     video = settings.video_encoder
     yield (

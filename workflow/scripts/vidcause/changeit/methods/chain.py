@@ -5,22 +5,27 @@ import numpy as np
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL
 
 # Each phase has a background state of its own, so a cutaway does not forget how far the change has come.
-STATES = np.array([BACKGROUND, INITIAL, BACKGROUND, ACTION, BACKGROUND, END, BACKGROUND])
+# The last state is a preview of the result, with which many how-to videos open.
+STATES = np.array([BACKGROUND, INITIAL, BACKGROUND, ACTION, BACKGROUND, END, BACKGROUND, END])
 SWITCH = 0.05  # the odds of a change of label, against staying
-DISORDER = 0.003  # a further factor for breaking the order: a preview of the result, a skipped phase, a second object
+PREVIEW = 0.1  # a further factor for a preview
+DISORDER = 0.003  # a further factor for breaking the order otherwise: a skipped phase, a step back, a second object
 VIDEOS_AT_ONCE = 256
 
 
 def potentials() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The unnormalised weights of the first state, of each step, and of the last state."""
-    shown = np.flatnonzero(STATES)
-    step = np.zeros((len(STATES), len(STATES)))
-    step[:, shown] = SWITCH * DISORDER
-    for state in shown:
-        step[max(0, state - 2) : state + 2, state] = step[state, state + 1] = SWITCH
-    np.fill_diagonal(step, 1)
-    last = np.where(np.arange(len(STATES)) >= shown[-1], 1, DISORDER)
-    return step[0].copy(), step, last
+    opening, initial, action, end, closing, preview = 0, 1, 3, 5, 6, 7
+    step = np.eye(len(STATES))
+    for phase in (initial, action, end):
+        step[:, phase] = SWITCH * DISORDER
+        step[max(0, phase - 2) : phase + 2, phase] = step[phase, phase + 1] = SWITCH
+        step[phase, phase] = 1
+    step[opening, preview] = SWITCH * PREVIEW
+    step[preview, [opening, initial]] = SWITCH
+    last = np.full(len(STATES), DISORDER)
+    last[[end, closing]] = 1
+    return step[opening].copy(), step, last
 
 
 def posteriors(log_likelihoods: list[np.ndarray]) -> list[np.ndarray]:

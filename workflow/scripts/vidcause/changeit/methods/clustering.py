@@ -1,4 +1,4 @@
-"""Discriminative clustering (Alayrac et al., 2017): a linear classifier in closed form, under the ordering constraint."""
+"""Discriminative clustering (Alayrac et al., 2017): a closed-form linear classifier under the ordering constraint."""
 
 from collections.abc import Iterator
 

@@ -19,10 +19,12 @@ from vidcause.changeit.options import MethodOptions
 
 ROUNDS = 5
 MIN_VIDEOS = 3  # with fewer, the classifiers learn the scene rather than the change, and the guides stand alone
+GUIDE_WEIGHT = 0.4  # of the guides' logits, once there are classifiers
 SPREAD = 1.5  # of each classifier's logits
 PHASE_EVIDENCE = 0.3  # neighbouring seconds repeat each other, so the chain counts each at this weight
 FRAME_WEIGHT = 0.3  # of a second's own probability in its score, which breaks the chain's ties
-CONFIDENCE_PHASE_WEIGHT = 0.3
+CLARITY_WEIGHT = 0.06  # the chain favours the first and last seconds of the object; this, its clearest views
+CONFIDENCE_PHASE_WEIGHT = 0.3  # the object's presence counts most, since some changes are barely visible
 
 
 class Guided(Method):
@@ -34,7 +36,7 @@ class Guided(Method):
             yield Checkpoint(lambda: dict(data.guides))
             return
         weights = calibrate(data.videos, data.guides) | moments(data.videos)
-        priors = [prior_logits(weights, video) for video in data.videos]
+        priors = [prior_logits(weights, video)[0] for video in data.videos]
         logits, views = priors, [data.videos, *data.copies]
         for _ in range(ROUNDS):
             labels = posteriors([evidence(video) for video in logits])
@@ -48,18 +50,21 @@ class Guided(Method):
             for head, target in targets.items():
                 rows = (inputs(head, weights, *pair) for view in views for pair in zip(view, priors, strict=True))
                 weights[head] = fit_discriminant(rows, target * len(views), SPREAD)
+            # Where nearly every second shows the object, the few others are no class to be set against it as an equal.
+            absent, shown = np.concatenate(targets["presence"]).sum(0) + 1
+            weights["presence"][-1, 1] += max(0, np.log(shown / absent))
             logits = [combine(weights, video, prior) for video, prior in zip(data.videos, priors, strict=True)]
             loss = np.concatenate([-(y * log_probabilities(z)).sum(1) for y, z in zip(labels, logits, strict=True)])
             yield Checkpoint(weights.copy, {"loss": float(loss.mean())})
 
     def score(self, weights: Weights, features: np.ndarray) -> Scores:
-        if "phase" in weights:
-            logits = combine(weights, features, prior_logits(weights, features))
-        else:
-            logits = prior_logits(calibrate([features], weights), features)
+        trained = "phase" in weights
+        prior, clarity = prior_logits(weights if trained else calibrate([features], weights), features)
+        logits = combine(weights, features, prior) if trained else prior
         [labels] = posteriors([evidence(logits)])
-        log_scores = np.log(labels + 1e-30) + FRAME_WEIGHT * log_probabilities(logits)
-        return Scores(log_scores[:, 1:], labels.argmax(1), confidence(logits))
+        log_scores = (np.log(labels + 1e-30) + FRAME_WEIGHT * log_probabilities(logits))[:, 1:]
+        log_scores[:, ::2] += CLARITY_WEIGHT * (clarity - clarity.max())[:, None]
+        return Scores(log_scores, labels.argmax(1), confidence(logits))
 
 
 def inputs(head: str, weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.ndarray:
@@ -73,7 +78,7 @@ def combine(weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.nda
     presence, phases = (
         apply_discriminant(weights[head], inputs(head, weights, features, prior)) for head in ("presence", "phase")
     )
-    return prior * [0.5, 1, 1, 1] + np.column_stack([np.diff(presence), phases]).clip(-LIMIT, LIMIT)
+    return GUIDE_WEIGHT * prior + np.column_stack([np.diff(presence), phases]).clip(-LIMIT, LIMIT)
 
 
 def evidence(logits: np.ndarray) -> np.ndarray:

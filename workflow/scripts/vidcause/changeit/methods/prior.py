@@ -20,23 +20,26 @@ def calibrate(videos: list[np.ndarray], guides: Guides) -> Weights:
     raw = {kind: [_raw_scores(video, guides, kind) for video in videos] for kind in _kinds(guides)}
     for kind, scores in raw.items():
         presence = np.concatenate([score for score, _ in scores])
-        # Otsu splits even footage that is all object, so a fixed reference caps it.
-        threshold = min(otsu_threshold(presence) or 0, 0)
+        # Otsu splits even footage that is all object, so a split above the fixed reference is met halfway.
+        split = otsu_threshold(presence) or 0
+        threshold = min(split, split / 2)
         weights[f"{kind}_presence"] = np.array([threshold, presence.std() + 1e-6])
-    shown = [expit(_presence(weights, {kind: raw[kind][n][0] for kind in raw})) for n in range(len(videos))]
+    presences = (_presence(weights, {kind: raw[kind][n][0] for kind in raw}) for n in range(len(videos)))
+    shown = [expit(presence.clip(-LIMIT, LIMIT)) for presence in presences]
     for kind, scores in raw.items():
         centred = np.concatenate([centre(phases, mask) for (_, phases), mask in zip(scores, shown, strict=True)])
         weights[f"{kind}_phase"] = np.sqrt(np.average(centred**2, 0, np.concatenate(shown)).mean(keepdims=True)) + 1e-6
     return weights
 
 
-def prior_logits(weights: Weights, features: np.ndarray) -> np.ndarray:
-    """Seconds × 4: the log odds that the object is shown, then the logits of its three phases."""
+def prior_logits(weights: Weights, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Seconds × 4: the log odds that the object is shown, then its phases' logits. And those log odds with no limit."""
     raw = {kind: _raw_scores(features, weights, kind) for kind in _kinds(weights)}
-    presence = _presence(weights, {kind: scores[0] for kind, scores in raw.items()})
+    clarity = _presence(weights, {kind: scores[0] for kind, scores in raw.items()})
+    presence = clarity.clip(-LIMIT, LIMIT)
     phases = np.sum([centre(raw[kind][1], expit(presence)) / weights[f"{kind}_phase"] for kind in raw], axis=0)
     phases = np.clip(PHASE_SLOPE * phases / np.sqrt(len(raw)), -LIMIT, LIMIT)
-    return np.column_stack([presence, phases]).astype(np.float32)
+    return np.column_stack([presence, phases]).astype(np.float32), clarity
 
 
 def centre(rows: np.ndarray, shown: np.ndarray) -> np.ndarray:
@@ -53,7 +56,7 @@ def _kinds(guides: Guides) -> list[str]:
 
 def _presence(weights: Weights, raw: dict[str, np.ndarray]) -> np.ndarray:
     scores = [(raw[kind] - weights[f"{kind}_presence"][0]) / weights[f"{kind}_presence"][1] for kind in raw]
-    return np.clip(PRESENCE_SLOPE * np.mean(scores, axis=0), -LIMIT, LIMIT)
+    return PRESENCE_SLOPE * np.mean(scores, axis=0)
 
 
 def _raw_scores(features: np.ndarray, guides: Guides, kind: str) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from vidcause.changeit.annotations import annotation_files, read_labels
+from vidcause.errors import UserError
+
+
+def read(text):
+    Path("a.fps1.csv").write_bytes(text.encode())
+    return read_labels(Path("a.fps1.csv"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0\n1,1\n2,3",
+        "\ufeff0;0\r\n1;1\r\n\r\n2;3\r\n;\r\n",
+        "My labels\n\nSecond\tLabel\n0\t0\n1\t1\n2\t3\n",
+        '"2","3"\n"0", "0"\n1.0,1.0\n',
+        "label,second\n0,0\n1,1\n3,2\n",
+        "0 0\n1 1\n2 3\n",
+    ],
+)
+def test_labels_as_people_save_them(text):
+    assert read(text) == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,0\n1,4\n", "line 2: '1,4' is not a second and a label"),
+        ("0,0\n1,\n", "line 2"),
+        ("0,0\n0.5,1\n", "line 2"),
+        ("0,0\n0,1\n", "second 0 has two labels"),
+        ("0,0\n2,1\n", "second 1 has no label"),
+        ("", "second 0 has no label"),
+    ],
+)
+def test_bad_labels_name_the_file_and_cause(text, message):
+    with pytest.raises(UserError, match=rf"a\.fps1\.csv.*{message}"):
+        read(text)
+
+
+def test_ids_stay_text():
+    for name in ("007.fps1.csv", "12345678e10.FPS1.CSV", "Title [-Q7G5zfSal8].fps1.csv", "v1.2.csv", "notes.txt"):
+        Path(name).touch()
+    assert set(annotation_files(Path())) == {"007", "12345678e10", "-Q7G5zfSal8", "v1.2"}

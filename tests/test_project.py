@@ -1,0 +1,14 @@
+from pathlib import Path
+
+import pytest
+
+from vidcause.project import claim_results, mark_results
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_a_real_run_replaces_the_demos_results_and_keeps_the_store(dry_run):
+    mark_results(is_demo=True)
+    for folder in ("changeit", "store"):
+        Path("results", folder).mkdir()
+    claim_results(is_demo=False, dry_run=dry_run)
+    assert Path("results/store").exists() and Path("results/changeit").exists() == dry_run
