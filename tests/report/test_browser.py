@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import ffmpeg
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -20,9 +21,11 @@ def choose(page, view):
 
 def starts_at(page, target, **click):
     """Click, and give the time from which the video then plays."""
+    player = page.locator("video")
+    player.evaluate("video => { video.sought = null; video.onseeking = () => video.sought ??= video.currentTime }")
     target.click(**click)
-    page.wait_for_function("document.querySelector('video').played.length")
-    second = page.evaluate("document.querySelector('video').played.start(0)")
+    page.wait_for_function("video => video.currentTime > (video.sought ?? Infinity)", arg=player.element_handle())
+    second = player.evaluate("video => video.sought")
     page.get_by_role("button", name="Close").click()
     return second
 
@@ -33,7 +36,7 @@ def test_the_overview_sets_methods_beside_baselines_and_papers(page, site):
     expect(page.locator("#changeit .incomplete")).to_contain_text("pending: 1")
     expect(page.locator("#changeit tr.default .value")).to_have_text(["0.50", "1.00", "1.00"])
     expect(page.locator("#changeit tr.trivial")).to_contain_text("position")
-    expect(page.locator("#changeit .note")).to_contain_text("paper 0.35 / 0.68")
+    expect(page.locator(".absent .printed")).to_have_text(["0.35 / 0.68", "0.44 / 0.44"])
     steps = ["Listed 6", "undecodable failed −1", "not downloaded yet pending −1", "too long dropped −1", "Kept 3"]
     rows = page.locator("#changeit .funnel tr").all_inner_texts()
     assert [" ".join(row.split()) for row in rows] == [*steps, "of these, below θ 1"]
@@ -74,6 +77,13 @@ def test_a_click_plays_that_moment(page, site):
     quarter = {"x": lanes.bounding_box()["width"] / 4, "y": 5}
     assert starts_at(page, lanes, position=quarter) == pytest.approx(3, abs=0.1)
     expect(page.locator("#playing")).to_contain_text(HTML)
+
+
+def test_moments_count_from_the_first_frame_of_a_file_that_starts_late(page):
+    ffmpeg.input(shaded_video(Path("plain.mp4"))).output("late.mp4", c="copy", output_ts_offset=2).run(quiet=True)
+    plant_category("apple", [video("late", path="late.mp4")])
+    visit(page, build_report(parts.stages("apple")), "changeit-apple.html")
+    assert starts_at(page, page.locator(".frame.initial")) == pytest.approx(2 + 4.5, abs=0.1)
 
 
 def test_a_deleted_video_offers_its_address(page, site):

@@ -10,6 +10,7 @@ from report.planted import build_report, plant_category, shade, shaded_video, vi
 from vidcause.files import read_json
 from vidcause.report import charts, parts, stills
 from vidcause.report.clips import highlighted
+from vidcause.report.site import Site
 from vidcause.report.videos import TIMELINE_POINTS, timelines
 from vidcause.store import is_stale
 from vidcause.whyact.reasons.clip import Clip
@@ -81,3 +82,11 @@ def test_the_verb_and_its_nearest_marker_are_marked_and_no_word_is_lost(sentence
     pieces = highlighted(Clip("act", ("reason",), sentence, offset, "Hello."), ["because", "so I"])
     assert "".join(text for text, _ in pieces) == f"Hello. {sentence}"
     assert {role: text for text, role in pieces if role} == marked
+
+
+def test_links_to_videos_are_relative_unless_results_lie_elsewhere():
+    Path("a #1.mp4").touch()
+    assert Site(Path("plain/report")).source("a #1.mp4", None)["file"] == "../../a%20%231.mp4"
+    Path("disk/deep").mkdir(parents=True)
+    Path("linked").symlink_to("disk/deep")
+    assert Site(Path("linked/report")).source("a #1.mp4", None)["file"] == Path("a #1.mp4").resolve().as_uri()

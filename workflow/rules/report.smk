@@ -4,6 +4,10 @@ from vidcause import report
 from vidcause.report import parts as report_files
 from vidcause.whyact import OBJECTS_VERSION
 
+OBJECTS_MODEL = model_file(CONFIG.whyact.similarity.model)
+# What an offline run needs fetched.
+REPORT_FETCH = [OBJECTS_MODEL] if CONFIG.is_demo or CONFIG.whyact.names_data else []
+
 
 @cache
 def report_parts():
@@ -16,7 +20,6 @@ def everything(wildcards):
 
 
 localrules:
-    extract_frames,
     extract_clip_frames,
     map_objects,
     build_report,
@@ -63,7 +66,7 @@ rule extract_clip_frames:
 rule map_objects:
     input:
         lambda wildcards: report_parts().inputs(report_parts().whyact),
-        model=model_file(CONFIG.whyact.similarity.model),
+        model=OBJECTS_MODEL,
     output:
         report_files.OBJECTS,
     log:

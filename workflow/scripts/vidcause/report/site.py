@@ -19,7 +19,7 @@ class Site:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.written: set[Path] = set()
-        self._physical = folder.resolve()  # where a browser resolves ".." from, if results/ is a link
+        self._physical = folder.resolve()
         self.templates = Environment(
             loader=PackageLoader("vidcause.report"),
             autoescape=True,
@@ -52,8 +52,11 @@ class Site:
     def source(self, path: Any, url: Any) -> dict[str, Any]:
         """Where a video can be watched. It is linked and never copied. Empty cells of a table are NaN."""
         file = None
-        if isinstance(path, str) and stamp(path):
-            file = quote(os.fsencode(os.path.relpath(Path(path).resolve(), self._physical)))
+        if isinstance(path, str) and (found := stamp(path)):
+            link = os.path.relpath(path, self.folder)
+            # If results/ is a symbolic link, where ".." leads depends on the way by which the page was opened.
+            is_certain = stamp(os.path.normpath(self._physical / link)) == found
+            file = quote(os.fsencode(link)) if is_certain else Path(path).resolve().as_uri()
         web = as_url(url) if isinstance(url, str) else None
         return {"file": file, "url": web, "youtube": bool(web and youtube_id(web))}
 
@@ -69,5 +72,5 @@ def number(value: Any) -> float | None:
     return None if value is None or math.isnan(value) else float(f"{value:.4g}")
 
 
-def figure(value: float | None, digits: int = 2) -> str:
-    return "–" if value is None else f"{value:.{digits}f}"
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"

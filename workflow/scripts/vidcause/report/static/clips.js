@@ -22,7 +22,7 @@ function reasonList(clip) {
 
 function clipCard(clip) {
   const click = () => play(clip, clip.start, clip.stop);
-  const poster = html("span", { class: "picture" }, clip.frame && html("img", { src: clip.frame, alt: "", loading: "lazy" }));
+  const poster = clip.frame && html("span", { class: "picture" }, html("img", { src: clip.frame, alt: "" }));
   return html(
     "article",
     { class: "card" },

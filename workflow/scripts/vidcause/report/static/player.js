@@ -1,6 +1,7 @@
 // One player for the page, so that a video is opened only when it is asked for.
 "use strict";
 
+const UNPLAYABLE = "The browser cannot play this file. It may have moved, or be in a format that it does not know.";
 const player = byId("player");
 const screenOf = player.querySelector("video");
 
@@ -18,16 +19,25 @@ function play(record, second, stop) {
   byId("links").replaceChildren(...links.filter(Boolean));
   explain(record.file ? "" : "This video is not on this computer: it was deleted, or never downloaded.");
   player.showModal();
-  if (record.file) {
-    const times = [second, stop].filter((time) => time != null).map((time) => time - (record.offset ?? 0));
-    screenOf.src = `${record.file}#t=${times.map((time) => time.toFixed(3)).join(",")}`;
-    screenOf.play().catch(() => {}); // the error event explains a bad file, and closing early is no fault
-  }
+  if (!record.file) return;
+  screenOf.ontimeupdate = null;
+  screenOf.onloadeddata = () => {
+    if (!screenOf.videoWidth) return explain(UNPLAYABLE); // it could decode only the sound
+    // Results count from the first frame, and a file's own clock may start later than zero.
+    const origin = screenOf.currentTime - (record.offset ?? 0);
+    screenOf.currentTime = origin + second;
+    screenOf.ontimeupdate = () => {
+      if (stop == null || screenOf.currentTime < origin + stop) return;
+      screenOf.ontimeupdate = null; // once, so that the reader can watch on
+      screenOf.pause();
+    };
+    screenOf.play().catch(() => {}); // closing early, or a browser that wants another click, is no fault
+  };
+  screenOf.src = record.file;
+  screenOf.load();
 }
 
-screenOf.addEventListener("error", () =>
-  explain("The browser cannot play this file. It may have moved, or be in a format that only a video player opens."),
-);
+screenOf.addEventListener("error", () => explain(UNPLAYABLE));
 player.addEventListener("click", (event) => event.target === player && player.close()); // on the backdrop
 player.addEventListener("close", () => {
   if (player.open) return; // the event comes late, and another video may have been asked for

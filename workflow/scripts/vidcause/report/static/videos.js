@@ -12,7 +12,7 @@ function frame(video, index) {
     "button",
     // Second t is the frame at t + 0.5 s.
     { class: `frame ${MOMENTS[index]}`, title: verdict, click: () => play(video, at + 0.5) },
-    html("span", { class: "picture" }, picture ? html("img", { src: picture, alt: "", loading: "lazy" }) : "No frame"),
+    html("span", { class: "picture" }, picture ? html("img", { src: picture, alt: "" }) : "No frame"),
     html(
       "span",
       { class: "caption" },
@@ -77,13 +77,13 @@ function videoCard(video) {
       "header",
       {},
       html("h3", { title: video.title, dir: "auto" }, video.title),
-      video.confidence != null && html("span", { class: "score" }, html("small", {}, "confidence "), figure(video.confidence)),
+      video.moments
+        ? html("span", { class: "score" }, html("small", {}, "confidence "), figure(video.confidence))
+        : (video.file || video.url) && html("button", { class: "link", click: () => play(video, 0) }, "Play"),
     ),
     html("p", { class: "facts" }, facts.filter(Boolean).join(" · "), " ", tag && html("span", { class: "tag" }, tag)),
     video.reason && html("p", { class: "why-not" }, video.reason),
-    video.moments
-      ? [html("div", { class: "frames" }, MOMENTS.map((_, index) => frame(video, index))), timeline(video)]
-      : (video.file || video.url) && html("button", { class: "link", click: () => play(video, 0) }, "Play"),
+    video.moments && [html("div", { class: "frames" }, MOMENTS.map((_, index) => frame(video, index))), timeline(video)],
   );
 }
 
