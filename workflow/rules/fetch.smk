@@ -22,6 +22,7 @@ rule fetch:
     input:
         WHYACT_FETCH,
         WHYACT_CORPUS_FETCH,
+        REPORT_FETCH,
         models=[model_file(name) for name in STUDY.encoders if HAS_CHANGEIT],
         plans=changeit_plans,
         shards=changeit_downloads,
