@@ -14,7 +14,7 @@ def test_table_4_averages_to_table_2():
     rows = pd.DataFrame(table_4()).T
     assert len(rows) == 44
     for method in rows:
-        assert abs(pd.DataFrame(rows[method].tolist()).mean() - TABLE_2[method]).max() < 0.011
+        assert abs(pd.DataFrame(rows[method].tolist()).mean() - list(TABLE_2[method])).max() < 0.011
 
 
 def test_only_the_encoder_ablation_needs_other_features():

@@ -59,6 +59,12 @@ def test_xclip_gives_a_row_a_second_whose_mean_is_the_clips_embedding(pictures):
     np.testing.assert_allclose(rows[:8].mean(0), clip, atol=1e-3)
 
 
+def test_bfloat16_stays_close_to_float32(pictures):
+    model = fetch_model("facebook/dinov2-small")
+    exact, fast = (from_video(ImageEncoder(model, precision), pictures[:1]) for precision in ("float32", "bfloat16"))
+    assert (unit(exact) * unit(fast)).sum() >= 0.99 and not np.array_equal(exact, fast)
+
+
 def test_a_model_is_known_by_its_weights(tiny_encoder):
     copy, other = shutil.copytree(tiny_encoder, "copy"), save_tiny_encoder(Path("other"), seed=1)
     assert fetch_model(tiny_encoder).revision == fetch_model(copy).revision != fetch_model(str(other)).revision

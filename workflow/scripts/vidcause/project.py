@@ -12,7 +12,8 @@ from vidcause.paths import RESULTS
 
 MARKER = RESULTS / "dataset.json"
 HEADLINES = {"changeit": ("state_precision", "action_precision", "f1"), "whyact": ("accuracy", "f1", "map")}
-SHARED_WITH_DEMO = ("store", "models")  # keyed by content, so nothing of the demo's can be mistaken for the user's
+# The store and the models stay, since they are keyed by content. So does anything that the user has put in results/.
+DEMO_FOLDERS = ("ablations", "changeit", "demo", "export", "frames", "labelling", "logs", "report", "whyact")
 
 
 def claim_results(is_demo: bool, dry_run: bool) -> None:
@@ -25,7 +26,7 @@ def claim_results(is_demo: bool, dry_run: bool) -> None:
         )
     if was_demo and not is_demo and not dry_run:
         for folder in RESULTS.iterdir():
-            if folder.is_dir() and folder.name not in SHARED_WITH_DEMO:
+            if folder.name in DEMO_FOLDERS:
                 shutil.rmtree(folder)
         MARKER.unlink()
 
