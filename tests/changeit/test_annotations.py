@@ -19,6 +19,7 @@ def read(text):
         "My labels\n\nSecond\tLabel\n0\t0\n1\t1\n2\t3\n",
         '"2","3"\n"0", "0"\n1.0,1.0\n',
         "label,second\n0,0\n1,1\n3,2\n",
+        "0.0e+00,0.0e+00\n1.0e+00,1.0e+00\n2.0e+00,3.0e+00\n",
         "0 0\n1 1\n2 3\n",
     ],
 )

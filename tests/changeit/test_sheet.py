@@ -26,7 +26,7 @@ def read(text, encoding="utf-8"):
         HEADER + '007,my  videos|search: peel,"whole, red|NA",peeling,peeled',
         "\ufeffCategory;VIDEOS; Initial ;Action;End;\r\n;;;;;\r\n"
         "007;my  videos | search: peel;whole, red|NA;peeling;peeled;\r\n",
-        "My categories\n\nend\taction\tinitial\tnotes\tvideos\tcategory\n"
+        "My categories\n\nend\taction\tinitial\tremarks\tvideos\tcategory\n"
         "peeled\tpeeling\twhole, red|NA\thm\tmy  videos|search: peel|\t007",
     ],
 )

@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Collection
+from difflib import get_close_matches
 from pathlib import Path
 
-from vidcause.errors import UserError, suggest
+from vidcause.errors import UserError
 from vidcause.files import read_text
 
 MAX_ROWS = 10_000
@@ -17,7 +18,7 @@ def split_rows(path: Path, text: str, separator: str) -> list[tuple[int, list[st
     """The rows that hold anything, with their line numbers and no spaces around their cells."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        rows = [(reader.line_num, [cell.replace("\xa0", " ").strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise UserError(f"{path}, line {reader.line_num}: {error}.") from None
     return [(line, cells) for line, cells in rows if any(cells)]
@@ -39,8 +40,8 @@ def read_sheet(
     header, body = _find_header(path, known)
     for name in header:
         # Users may keep notes in columns of their own, but a near miss is a typo that would drop data silently.
-        if name and name not in known and (hint := suggest(name, set(known) - set(header))).startswith("Did"):
-            raise UserError(f"{path}: unknown column '{name}'. {hint}")
+        if name not in known and (near := get_close_matches(name, set(known) - set(header), cutoff=0.75)):
+            raise UserError(f"{path}: unknown column '{name}'. Did you mean '{near[0]}'?")
         if name in known and header.count(name) > 1:
             raise UserError(f"{path}: the column '{name}' appears twice.")
     if missing := [name for name in required if name not in header]:

@@ -31,7 +31,7 @@ def read_labels(path: Path) -> list[int]:
     columns = slice(None)
     for line, cells in read_rows(path):
         cells = " ".join(cells).split()
-        numbers = [int(match[1]) for cell in cells[:2] if (match := re.fullmatch(r"(\d+)([.,]0*)?", cell))]
+        numbers = [number for cell in cells[:2] if (number := _whole_number(cell)) is not None]
         if not numbers and not (labels and any(character.isdigit() for character in cells[0])):
             if cells[0].lower() in ("label", "class", "state"):  # a header; other words are a title or a note
                 columns = slice(None, None, -1)
@@ -48,3 +48,12 @@ def read_labels(path: Path) -> list[int]:
     if gap is not None:
         raise UserError(f"{path}: second {gap} has no label. Every second needs one, starting at 0.")
     return [labels[second] for second in range(len(labels))]
+
+
+def _whole_number(cell: str) -> int | None:
+    """Also as 3.0, 3,0 or NumPy's 3.000e+00."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number >= 0 and number.is_integer() else None
