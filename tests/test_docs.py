@@ -22,7 +22,14 @@ PROGRAMS = {
 COMMAND = re.compile(
     r"(?:^|&&|;)\s*(?:\$ |nohup |\w+=\S+ )*(?:\S*bin/)?(snakemake(?= )|vidcause run)(?!\S)([^#&;|\n]*)", re.M
 )
-PLACEHOLDERS = {"<category>": "apple", "<method>": "guided", "TARGET": "all", "FILE": "config.yaml", "N": "2"}
+PLACEHOLDERS = {
+    "<category>": "apple",
+    "<method>": "guided",
+    "TARGET": "all",
+    "FILE": "config.yaml",
+    "my.yaml": "config.yaml",
+    "N": "2",
+}
 # It names data for every target.
 CONFIG = {
     "changeit": {"categories": "categories.csv", "labelling": {"exports": "export.json"}},
@@ -41,7 +48,7 @@ def commands(text):
     spans = re.findall(r"`([^`]+)`", re.sub(r"(?ms)^ *```.*?^ *```", "", text))
     code = "\n".join([*blocks, *(" ".join(span.split()) for span in spans)]).replace("\\\n", " ")
     for name, value in PLACEHOLDERS.items():
-        code = re.sub(rf"(?<![\w-]){name}(?!\w)", value, code)
+        code = re.sub(rf"(?<![\w-]){re.escape(name)}(?!\w)", value, code)
     return [(program, shlex.split(re.split(r"\s\d?>", rest)[0])) for program, rest in COMMAND.findall(code)]
 
 

@@ -26,9 +26,10 @@ def picture_format(path: Path) -> str:
 
 def save_picture(change: "Change", path: Path) -> None:
     height, width = change.action.frame.shape[:2]
-    heights = [min(4.5, WIDTH / 3 * height / width) + 0.3, 0.45, 0.45, 0.45]
-    figure = Figure((WIDTH, sum(heights) + 0.9), layout="constrained")
-    above, below = figure.subfigures(2, height_ratios=[heights[0], sum(heights[1:]) + 0.5])
+    heights = [min(4.5, WIDTH / 3 * height / width) + 0.3, 1.85]
+    figure = Figure((WIDTH, sum(heights) + 0.4), layout="constrained")
+    grid = figure.add_gridspec(2, height_ratios=heights)
+    above, below = map(figure.add_subfigure, (grid[0], grid[1]))
     edges = np.arange(len(change.scores) + 1)
     columns = zip(change.moments.items(), change.scores.T, above.subplots(1, 3), below.subplots(3), strict=True)
     for (state, moment), scores, frame, row in columns:

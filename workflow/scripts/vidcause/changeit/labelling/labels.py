@@ -101,8 +101,8 @@ def main(settings: Labelling, import_round: int, out: Path) -> None:
         raise UserError(f"{', '.join(map(str, settings.exports))}: none of the {len(tasks)} tasks is annotated.")
 
     files, counts = write_new(labels, settings.folder), Counter(category for category, _ in labels)
-    figures = {"annotated": counts, "skipped": len(tasks) - len(labels), "agreement": mean(agreements)}
-    write_manifest(out, files, round=import_round, **figures)
+    skipped = len(tasks) - len(labels)
+    write_manifest(out, files, round=import_round, annotated=counts, skipped=skipped, agreement=mean(agreements))
     for category, count in counts.items():
         folder = settings.folder / category
         job.log.info("%s: %d annotated videos. Put %s in the sheet's `annotations`.", category, count, folder)
