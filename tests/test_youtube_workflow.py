@@ -85,7 +85,9 @@ def check_blocked_run_resumes(youtube, folder, clean):
     for fault, ready, pending in (("bot", 2, 10), ("429", 4, 8)):
         youtube.block_after(3, fault)
         output = run(folder, fails=True)
-        assert output.count("YouTube is blocking this address") == 1 and "run the same command" in output
+        during, _, closing = output.partition("The run stopped: ")
+        assert during.count("YouTube is blocking") == closing.count("YouTube is blocking") == 1
+        assert "run the same command" in closing
         assert not (folder / METRICS).exists()
         row = status(folder)["apple"]
         assert (row["ready"], row["pending"], row["dropped"], row["failed"]) == (ready, pending, 1, 0)

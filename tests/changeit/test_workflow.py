@@ -109,7 +109,8 @@ def test_metrics_leave_out_what_cannot_be_scored(project):
     assert trained.encoders[0]["name"] == project.config["encoder"] and "phase" in trained.seeds[0]
 
 
-def test_a_second_run_does_nothing(project):
+def test_a_second_run_does_nothing_even_at_another_pace(project):
+    project.config["download"] = {"videos_per_hour": 100}
     assert "Nothing to be done" in project.run()
 
 

@@ -67,11 +67,12 @@ checkpoint list_videos:
     params:
         options=ask(Study.listing),
         watch=ask(Study.watch_sources),
+        download=DOWNLOAD_RESULT,
         # Not from `output`: Snakemake ignores changes in a parameter that takes it.
         round=lambda wildcards: plan_round(Path(f"results/{wildcards.run}/{wildcards.category}/plan.json")),
     shell:
         "{PYTHON:q} -m vidcause.changeit.listing --options {params.options:q} --plan-round {params.round:q}"
-        " --out {output:q} --log {log:q}"
+        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
 rule download_videos:
@@ -87,10 +88,10 @@ rule download_videos:
         youtube=1,
     params:
         options=ask(lambda study, _: study.encoding()),
-        download=CONFIG.download.model_dump_json(),
+        download=DOWNLOAD_RESULT,
     shell:
         "{PYTHON:q} -m vidcause.changeit.fetch --shard {input.shard:q} --models {input.models:q}"
-        " --options {params.options:q} --download {params.download:q} --out {output:q} --log {log:q}"
+        " --options {params.options:q} --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
 rule encode_videos:

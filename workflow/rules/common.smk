@@ -26,6 +26,9 @@ GPUS = 0 if CONFIG.is_demo else CONFIG.gpus
 # `shell` with this interpreter needs no activated venv, and a reinstall reruns nothing.
 PYTHON = sys.executable
 ALL_CORES = machine_cores()
+# Only the second is a parameter, so that a new pace or cookie file reruns nothing.
+DOWNLOAD = CONFIG.download.model_dump_json()
+DOWNLOAD_RESULT = CONFIG.download.model_dump_json(include={"folder", "search_results"})
 MODELS = {}
 STARTED = time.time()
 # Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
@@ -66,6 +69,10 @@ onstart:
 
 onsuccess:
     project.print_scores(STARTED)
+
+
+onerror:
+    project.print_errors(STARTED)
 
 
 rule fetch_model:

@@ -60,11 +60,11 @@ checkpoint list_vlogs:
     params:
         sources=lambda wildcards: json.dumps(checked(vlogs.vlog_sources, CONFIG)),
         watch=lambda wildcards: checked(vlogs.watch_vlogs, CONFIG),
-        download=CONFIG.download.model_dump_json(),
+        download=DOWNLOAD_RESULT,
         shard_size=CONFIG.shard_size,
         round=lambda wildcards: plan_round(vlogs.PLAN),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.listing --sources {params.sources:q} --download {params.download:q}"
+        "{PYTHON:q} -m vidcause.whyact.mining.listing --sources {params.sources:q} --download {DOWNLOAD:q}"
         " --shard-size {params.shard_size:q} --plan-round {params.round:q} --out {output:q} --log {log:q}"
 
 
@@ -80,11 +80,11 @@ rule fetch_captions:
     resources:
         youtube=1,
     params:
-        download=CONFIG.download.model_dump_json(),
+        download=DOWNLOAD_RESULT,
         versions=(mining.WORDS_VERSION, mining.SPEECH_VERSION),
     shell:
         "{PYTHON:q} -m vidcause.whyact.mining.fetch_captions --shard {input.shard:q} --model {input.model:q}"
-        " --download {params.download:q} --out {output:q} --log {log:q}"
+        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
 rule transcribe_vlogs:
@@ -134,11 +134,11 @@ rule fetch_vlogs:
         youtube=1,
     params:
         settings=CONFIG.whyact.clips.model_dump_json(),
-        download=CONFIG.download.model_dump_json(),
+        download=DOWNLOAD_RESULT,
         versions=(mining.MOTION_VERSION, mining.CLIPS_VERSION),
     shell:
         "{PYTHON:q} -m vidcause.whyact.mining.fetch_videos --shard {input.shard:q} --settings {params.settings:q}"
-        " --download {params.download:q} --out {output:q} --log {log:q}"
+        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
 rule fetch_whyact_corpus:

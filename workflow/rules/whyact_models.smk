@@ -97,12 +97,12 @@ rule fetch_footage:
     params:
         kinds=REASONS.visual_kinds,
         precision=REASONS.precision,
-        download=CONFIG.download.model_dump_json(),
+        download=DOWNLOAD_RESULT,
         version=visual.VERSION,
     shell:
         "{PYTHON:q} -m vidcause.whyact.reasons.visual.fetch --shard {input.shard:q} --study {input.study:q}"
         " --kinds {params.kinds:q} --models {input.models:q} --precision {params.precision:q}"
-        " --download {params.download:q} --out {output:q} --log {log:q}"
+        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
 rule fetch_reason_inputs:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -57,6 +58,14 @@ def print_scores(since: float) -> None:
                 cells = ("-" if scores.get(name) is None else f"{scores[name]:.2f}" for name in names)
                 lines.append(f"  {label:<30}" + "".join(f"{cell:>18}" for cell in cells))
             print("\n".join(lines), f"Results: {path.parent.absolute()}\n", sep="\n", flush=True)
+
+
+def print_errors(since: float) -> None:
+    """End a failed run with its causes, which Snakemake's own report buries and a cluster job leaves in its log."""
+    logs = [path for path in (RESULTS / "logs").rglob("*.log") if path.stat().st_mtime >= since]
+    causes = (re.search(r"^Error: (.*)", path.read_text(errors="replace"), re.MULTILINE | re.DOTALL) for path in logs)
+    for cause in dict.fromkeys(match[1].strip() for match in causes if match):
+        print(f"\nThe run stopped: {cause}\n", file=sys.stderr, flush=True)
 
 
 def model_slug(name: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from vidcause.config import Precision
-from vidcause.config.base import Download, Motion
+from vidcause.config.base import Motion
 from vidcause.config.changeit import Paper, Relevance, Training
 
 # Raise a stage's version when its code gives other results: Snakemake does not see changes in imported code.
@@ -18,7 +18,6 @@ class ListOptions(BaseModel, frozen=True):
     video_folder: Path | None
     max_videos: int | None
     shard_size: int
-    download: Download
 
 
 class EncodeOptions(BaseModel, frozen=True):

@@ -69,7 +69,7 @@ def deviations(metrics: dict[str, Any], encoder: str, settings: ChangeIt) -> Ite
 def main(metrics: Path, encoder: str, settings: ChangeIt, out: Path) -> None:
     found = read_json(metrics)
     videos = found["videos"]
-    coverage = [
+    coverage: list[list[object]] = [
         ["Categories", PUBLISHED["categories"], len(found["categories"])],
         ["Videos used", PUBLISHED["videos"], videos["kept"]],
         ["Videos dropped, failed, pending", "", f"{videos['dropped']}, {videos['failed']}, {videos['pending']}"],

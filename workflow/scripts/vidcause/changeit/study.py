@@ -93,7 +93,6 @@ class Study:
             video_folder=self.settings.video_folder,
             max_videos=self.settings.max_videos,
             shard_size=self.config.shard_size,
-            download=self.config.download,
         )
 
     def encoding(self) -> EncodeOptions:

@@ -60,7 +60,7 @@ class Paper(Settings):
     """Also report the best epoch on the test videos, as the paper does. It is labelled, and selects no weights."""
 
 
-def _ablations() -> dict[str, dict[str, Any]]:
+def _ablations() -> dict[str, dict[str, Any] | None]:
     def both(**overrides: Any) -> dict[str, Any]:
         return {"changeit": {"methods": ["guided", "paper"], **overrides}}
 

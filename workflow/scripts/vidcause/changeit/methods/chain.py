@@ -31,7 +31,7 @@ def potentials() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def posteriors(log_likelihoods: list[np.ndarray]) -> list[np.ndarray]:
     """For each video, from seconds × labels to the probability of each label given the whole video."""
     order = np.argsort([len(video) for video in log_likelihoods], kind="stable")
-    found = {}
+    found: dict[int, np.ndarray] = {}
     for start in range(0, len(order), VIDEOS_AT_ONCE):
         group = order[start : start + VIDEOS_AT_ONCE]
         found.update(zip(group, _forward_backward([log_likelihoods[index] for index in group]), strict=True))
