@@ -63,7 +63,7 @@ def test_frames_outlive_their_video_and_a_damaged_one_is_made_again(project):
 
 def test_no_frames_at_all_is_an_error(project):
     shutil.rmtree("videos")
-    shutil.rmtree("results/store/frames")
+    shutil.rmtree("results/store/stills")
     with pytest.raises(UserError, match=r"no frames to export \(5 video file deleted\)"):
         export_again()
 

@@ -30,14 +30,14 @@ def test_frames_are_the_chosen_seconds_and_are_decoded_once(monkeypatch):
     assert shades("bad") == [None]
 
     asked = []
-    monkeypatch.setattr(stills, "call_each", lambda _, tasks, workers: asked.extend(tasks) or [])
+    monkeypatch.setattr("vidcause.media.stills.call_each", lambda _, tasks, workers: asked.extend(tasks) or [])
     stills.write_stills(MANIFEST, [good], 0)
     assert not asked and not is_stale(MANIFEST)
 
     Path(read_json(MANIFEST)["frames"]["good"][1]).write_bytes(b"cut short")
     assert is_stale(MANIFEST)
     stills.write_stills(MANIFEST, [good], 0)
-    assert [list(files) for _, files in asked] == [[5]]
+    assert [list(files) for _, files, _ in asked] == [[5]]
 
     Path("good.mp4").unlink()
     assert is_stale(MANIFEST)

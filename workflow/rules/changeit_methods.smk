@@ -76,7 +76,9 @@ rule train_method:
         gpu=lambda wildcards: GPUS if wildcards.method in ON_DEVICE else 0,
     params:
         options=lambda wildcards: study(wildcards).method(wildcards.category, wildcards.method).model_dump_json(),
-        watch=lambda wildcards: watch_inputs([study(wildcards).method(wildcards.category, wildcards.method).annotations]),
+        watch=lambda wildcards: watch_inputs(
+            [study(wildcards).method(wildcards.category, wildcards.method).annotations]
+        ),
         folder=subpath(output[0], parent=True),
     shell:
         "{PYTHON:q} -m vidcause.changeit.train --name {wildcards.method:q} --videos {input.videos:q}"

@@ -11,7 +11,6 @@ from vidcause.api.loaders import category_folder
 from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
 from vidcause.changeit.dataset import TrainingSet
 from vidcause.changeit.decode import MIN_SECONDS
-from vidcause.changeit.export.frames import read_pictures
 from vidcause.changeit.guides import embed_guides
 from vidcause.changeit.methods import find_method
 from vidcause.changeit.methods.base import Weights
@@ -25,6 +24,7 @@ from vidcause.job import Progress
 from vidcause.media.feature_files import features_writer, read_features
 from vidcause.media.features import Features
 from vidcause.media.seconds import Request, sample_seconds
+from vidcause.media.stills import read_pictures
 from vidcause.media.timeline import read_timeline
 from vidcause.models import Model
 from vidcause.sheets import split_cell
@@ -115,7 +115,7 @@ def locate(
         learnt = trained.seeds[0] if trained else _from_phrases(descriptions, models)
         scores = find_method(name).score(learnt, np.hstack([_features(file, seconds, m, space) for m in models]))
         answer = asdict(predict(scores))
-        frames = read_pictures(file, timeline, [answer[f"{state}_s"] for state in STATES])
+        frames = list(read_pictures(file, timeline, [answer[f"{state}_s"] for state in STATES]))
 
     moments = {
         state: Moment(answer[f"{state}_s"], answer[f"{state}_start_s"], answer[f"{state}_stop_s"], frame)

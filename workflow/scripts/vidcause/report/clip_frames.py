@@ -4,8 +4,9 @@ from pathlib import Path
 
 from vidcause import job
 from vidcause.files import digest
+from vidcause.media.stills import Wanted
 from vidcause.report.clips import read_clips
-from vidcause.report.stills import Wanted, write_stills
+from vidcause.report.stills import write_stills
 from vidcause.store import fingerprint
 
 
