@@ -7,10 +7,10 @@ from vidcause import job
 from vidcause.changeit.decode import MIN_SECONDS
 from vidcause.changeit.options import EncodeOptions
 from vidcause.corpus.video import Video, read_videos, write_videos
-from vidcause.media import motion
 from vidcause.media.feature_files import read_precision
 from vidcause.media.features import Features
 from vidcause.media.measurements import Failures, Measurement
+from vidcause.media.motion import motion_score, motion_verdict
 from vidcause.media.timeline import video_duration
 from vidcause.models import Model, read_model
 
@@ -24,9 +24,7 @@ class Stages:
         self.duration = Measurement("duration", video_duration, version=1)
         self.motion: Measurement | None = None
         if options.motion:
-            self.motion = Measurement(
-                "motion", motion.motion_score, motion.VERSION, frame_step=options.motion.frame_step
-            )
+            self.motion = Measurement("motion", motion_score, version=1, frame_step=options.motion.frame_step)
         self.streams = [Features(model, options.precision, options.copies) for model in models]
 
     def judge(self, video: Video) -> Video:
@@ -38,7 +36,7 @@ class Stages:
         if self.duration.recall(video) and (video.duration_s or 0) <= MIN_SECONDS - 0.5:
             return video.marked("dropped", f"too short: two states and an action need {MIN_SECONDS} s")
         measured = self.motion and self.motion.recall(video)
-        reason = measured and self.options.motion and motion.motion_verdict(measured["value"], self.options.motion)
+        reason = measured and self.options.motion and motion_verdict(measured["value"], self.options.motion)
         return video.marked("dropped", reason) if reason else video
 
     def needs_file(self, video: Video) -> bool:
