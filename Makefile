@@ -43,7 +43,7 @@ bench: setup
 config: .venv/installed
 	$(BIN)/python -m vidcause.config.template > config/config.yaml
 
-# yt-dlp and its helpers stay unpinned, since YouTube keeps changing. So do torch's builds for each platform.
+# yt-dlp and its helpers stay unpinned, since YouTube keeps changing. So do torch's CUDA libraries.
 constraints:
 	$(BIN)/pip list --format freeze | sed 's/+cpu$$//' \
 		| grep -viE '^(vidcause|pip|setuptools|yt.dlp|deno|curl.cffi|en.core.web|nvidia|triton|cuda)' > constraints.txt

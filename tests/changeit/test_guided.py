@@ -90,3 +90,10 @@ def test_a_preview_and_cutaways_do_not_mislead():
 def test_guides_alone_answer_with_no_training_video():
     rng = np.random.default_rng(5)
     assert planted.precision_of(planted.fit("guided", [], planted.text_guides(rng)), *corpus(rng, 10)) == (1, 1)
+
+
+def test_guides_alone_are_not_confident_of_unrelated_footage():
+    rng = np.random.default_rng(6)
+    score = planted.fit("guided", [], planted.text_guides(rng))
+    changes, others = ([score(video).confidence for video in group] for group in (corpus(rng, 9)[1], unrelated(rng, 9)))
+    assert max(others) < 0.5 < min(changes)

@@ -58,13 +58,17 @@ class Guided(Method):
             yield Checkpoint(weights.copy, {"loss": float(loss.mean())})
 
     def score(self, weights: Weights, features: np.ndarray) -> Scores:
-        trained = "phase" in weights
-        prior, clarity = prior_logits(weights if trained else calibrate([features], weights), features)
-        logits = combine(weights, features, prior) if trained else prior
+        if "phase" in weights:
+            prior, clarity = prior_logits(weights, features)
+            logits = judged = combine(weights, features, prior)
+        else:
+            # Split by its own scores, every video seems to show the object somewhere: right for where, not for whether.
+            logits, clarity = prior_logits(calibrate([features], weights), features)
+            judged, _ = prior_logits(calibrate([features], weights, adapt=False), features)
         [labels] = posteriors([evidence(logits)])
         log_scores = (np.log(labels + 1e-30) + FRAME_WEIGHT * log_probabilities(logits))[:, 1:]
         log_scores[:, ::2] += CLARITY_WEIGHT * (clarity - clarity.max())[:, None]
-        return Scores(log_scores, labels.argmax(1), confidence(logits))
+        return Scores(log_scores, labels.argmax(1), confidence(judged))
 
 
 def inputs(head: str, weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.ndarray:

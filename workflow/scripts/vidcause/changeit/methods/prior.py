@@ -14,7 +14,7 @@ LIMIT = 3.0  # no one frame is trusted beyond this
 KINDS = {"text": TEXTS, "video": tuple(f"video_{name}" for name in TEXTS), "exemplar": EXEMPLARS}
 
 
-def calibrate(videos: list[np.ndarray], guides: Guides) -> Weights:
+def calibrate(videos: list[np.ndarray], guides: Guides, adapt: bool = True) -> Weights:
     """The guides, and for each kind of guide the threshold and the scales that turn cosines into log odds."""
     weights = dict(guides)
     raw = {kind: [_raw_scores(video, guides, kind) for video in videos] for kind in _kinds(guides)}
@@ -22,7 +22,7 @@ def calibrate(videos: list[np.ndarray], guides: Guides) -> Weights:
         presence = np.concatenate([score for score, _ in scores])
         # Otsu splits even footage that is all object, so a split above the fixed reference is met halfway.
         split = otsu_threshold(presence) or 0
-        threshold = min(split, split / 2)
+        threshold = min(split, split / 2) if adapt else 0
         weights[f"{kind}_presence"] = np.array([threshold, presence.std() + 1e-6])
     presences = (_presence(weights, {kind: raw[kind][n][0] for kind in raw}) for n in range(len(videos)))
     shown = [expit(presence.clip(-LIMIT, LIMIT)) for presence in presences]
