@@ -42,8 +42,7 @@ def print_scores(since: float) -> None:
     """End a run with the scores that it computed, and where to find them."""
     for paper, names in HEADLINES.items():
         path = RESULTS / paper / "metrics.json"
-        if path.exists() and path.stat().st_mtime >= since:
-            metrics = read_record(path)
+        if (metrics := read_record(path)) and path.stat().st_mtime >= since:
             note = (
                 "the DEMO, whose data the workflow made"
                 if metrics["dataset"] == "demo"
