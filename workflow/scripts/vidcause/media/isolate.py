@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
+from vidcause.cores import job_cores
 from vidcause.errors import BadVideo, UserError
 
 Task = TypeVar("Task")
@@ -20,6 +21,11 @@ class Finished:
     """The last message of every task."""
 
     problem: str | None = None  # the reason, if the video is bad
+
+
+def workers_for(count: int) -> int:
+    """For quick tasks. Starting a worker takes as long as many of them."""
+    return min(job_cores(), 1 + count // 16)
 
 
 def stream_each(

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vidcause.cores import job_cores
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo
 from vidcause.files import read_record, write_json
-from vidcause.media.isolate import call_each
+from vidcause.media.isolate import call_each, workers_for
 from vidcause.store import Store
 
 
@@ -39,7 +38,7 @@ class Measurement:
 
     def measure(self, videos: list[Video], failures: Failures) -> None:
         wanted = {video.key: video for video in videos if not self.recall(video)}
-        for video, value in call_each(self.task, wanted.values(), min(job_cores(), 1 + len(wanted) // 16)):
+        for video, value in call_each(self.task, wanted.values(), workers_for(len(wanted))):
             if isinstance(value, BadVideo):
                 failures.add(video.key, str(value))
             else:

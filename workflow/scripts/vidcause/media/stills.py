@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from vidcause.cores import job_cores
 from vidcause.errors import BadVideo
 from vidcause.files import atomic, stamp
 from vidcause.job import Progress, log
 from vidcause.media.frames import Pictures, read_frames, upright_size
-from vidcause.media.isolate import call_each
+from vidcause.media.isolate import call_each, workers_for
 from vidcause.media.timeline import Timeline, read_timeline
 from vidcause.store import Store
 
@@ -50,7 +49,7 @@ def save_stills(wanted: Iterable[Wanted], longest_edge: int | None = None) -> di
             missing.setdefault(Path(item.path), {}).update(lacking)
     tasks = [(video, lacking, longest_edge) for video, lacking in missing.items()]
     progress = Progress("Extracting frames", len(tasks))
-    for (video, *_), problem in call_each(_save, tasks, min(job_cores(), 1 + len(tasks) // 16)):
+    for (video, *_), problem in call_each(_save, tasks, workers_for(len(tasks))):
         progress.advance()
         if isinstance(problem, BadVideo):
             log.warning("There are no frames of %s (%s).", video, problem)
