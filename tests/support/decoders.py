@@ -18,3 +18,7 @@ def produce(task):
     if task == "hang":
         time.sleep(600)
     yield f"{task} 2"
+
+
+def process_id(_):
+    return os.getpid()

@@ -11,6 +11,7 @@ from vidcause.cores import machine_cores
 from vidcause.corpus.plan import plan_round
 from vidcause.errors import UserError, describe
 from vidcause.files import read_json
+from vidcause.job import exit_quickly
 
 
 def checked(function, *arguments):
@@ -36,6 +37,7 @@ os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 if workflow.is_main_process:
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
+    exit_quickly()
     os.environ["VIDCAUSE_RUN"] = uuid.uuid4().hex
     workflow.register_resource("youtube", 1)
     # Only a cluster run counts nodes. Locally, jobs share the cores that exist, whatever --cores says.

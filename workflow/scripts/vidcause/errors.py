@@ -1,7 +1,11 @@
 """The two ways to fail: the run stops, or one video is set aside."""
 
+import signal
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+# A decoder that dies of one of these has met a bad video. Any other signal comes from outside.
+CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 
 
 class UserError(Exception):
@@ -23,3 +27,8 @@ def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
+
+
+def first_line(error: Exception) -> str:
+    """Of a library's error, whose other lines give advice on its own API."""
+    return str(error).strip().partition("\n")[0]

@@ -1,6 +1,8 @@
 """Turns a typed function into the command that a rule runs."""
 
 import argparse
+import atexit
+import gc
 import inspect
 import logging
 import os
@@ -24,6 +26,7 @@ def run(main: Callable[..., None]) -> None:
 
     A list takes any number of values, a settings model or dict takes JSON, and an optional parameter may have no value.
     """
+    exit_quickly()
     hints = get_type_hints(main)
     parser = argparse.ArgumentParser(description=main.__doc__)
     parser.add_argument("--log", type=Path)
@@ -41,6 +44,11 @@ def run(main: Callable[..., None]) -> None:
     except Exception:
         log.exception("Unexpected error")
         sys.exit(1)
+
+
+def exit_quickly() -> None:
+    """Python's last garbage collection takes half a second once torch is imported, and frees nothing of use."""
+    atexit.register(gc.freeze)
 
 
 def _argument(hint: Any) -> dict[str, Any]:

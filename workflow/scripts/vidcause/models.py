@@ -1,13 +1,14 @@
 """Pretrained models by hub name or folder, identified by their weights."""
 
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
 from vidcause import job
-from vidcause.errors import UserError
-from vidcause.files import digest, read_json, write_json
-from vidcause.store import fingerprint
+from vidcause.errors import UserError, first_line
+from vidcause.files import digest, read_record, write_json
+from vidcause.store import KEY_LENGTH, fingerprint
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
@@ -19,9 +20,13 @@ class Model(BaseModel, frozen=True):
     revision: str
 
     @property
+    def config(self) -> dict[str, Any]:
+        return read_record(self.folder / "config.json")
+
+    @property
     def reads_text(self) -> bool:
         """Whether an image encoder has a text tower."""
-        return "text_config" in read_json(self.folder / "config.json")
+        return "text_config" in self.config
 
 
 def fetch_model(name: str) -> Model:
@@ -31,13 +36,19 @@ def fetch_model(name: str) -> Model:
     weights = next((found for pattern in WEIGHTS if (found := sorted(folder.glob(pattern)))), None)
     if not weights or not (folder / "config.json").exists():
         raise UserError(f"{name} is no transformers model: {folder} needs config.json and model.safetensors.")
-    return Model(name=name, folder=folder.absolute(), revision=digest([fingerprint(file) for file in weights]))
+    return Model(name=name, folder=folder.absolute(), revision=digest(list(map(_content_key, weights))))
 
 
 def read_model(path: Path) -> Model:
     """The model that the `fetch_model` rule recorded, fetched again if the hub's cache was cleared."""
     model = Model.model_validate_json(path.read_bytes())
     return model if model.folder.is_dir() else fetch_model(model.name)
+
+
+def _content_key(file: Path) -> str:
+    """The hub's cache names a large file by its SHA-256, which saves reading gigabytes for the same key."""
+    blob = file.resolve()
+    return blob.name[:KEY_LENGTH] if blob.parent.name == "blobs" and len(blob.name) == 64 else fingerprint(file)
 
 
 def _download(name: str) -> Path:
@@ -49,9 +60,8 @@ def _download(name: str) -> Path:
             if any(folder.glob(weights)):
                 break
     except Exception as error:  # the hub's errors share no base class
-        cause = str(error).strip().splitlines()[0]
         raise UserError(
-            f"The model '{name}' is not a folder, and the Hugging Face hub did not give it: {cause}"
+            f"The model '{name}' is not a folder, and the Hugging Face hub did not give it: {first_line(error)}"
         ) from None
     return folder
 

@@ -14,6 +14,7 @@ from vidcause.paths import RESULTS
 
 FORMAT_VERSION = 1
 STORE = RESULTS / "store"
+KEY_LENGTH = 32  # hexadecimal digits of a file's SHA-256
 
 
 def check_format(root: Path) -> None:
@@ -46,7 +47,7 @@ def fingerprint(path: Path) -> str:
     if current and known.get("stamp") == current:
         return str(known["key"])
     with path.open("rb") as file:
-        key = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        key = hashlib.file_digest(file, "sha256").hexdigest()[:KEY_LENGTH]
     if RESULTS.is_dir():  # a one-off command outside a project leaves nothing behind
         write_json(memo, {"stamp": current, "key": key})
     return key

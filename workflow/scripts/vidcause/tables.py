@@ -1,15 +1,18 @@
 """Parquet tables of our own."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from vidcause.files import atomic
 
+if TYPE_CHECKING:  # every decoding worker imports this module
+    import pandas as pd
 
-def write_table(path: Path, table: pd.DataFrame) -> None:
+
+def write_table(path: Path, table: "pd.DataFrame") -> None:
     with atomic(path) as partial:
         table.to_parquet(partial, index=False, write_page_checksum=True)
 

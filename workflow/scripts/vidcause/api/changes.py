@@ -184,8 +184,9 @@ def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.nd
         from vidcause.media.encoders import ImageEncoder
 
         encoder, progress = ImageEncoder(model, precision), Progress("Encoding", seconds, "frame")
+        request = Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)
         with features_writer(path, encoder.precision) as append:
-            for _, batch in sample_seconds(Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)):
-                append(encoder.embed(batch))
-                progress.advance(len(batch))
+            for _, rows in encoder.embed_each(sample_seconds(request)):
+                append(rows)
+                progress.advance(len(rows))
     return read_features(path)

@@ -1,6 +1,8 @@
 """Takes a shard's videos through the filters and the encoders."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from vidcause import job
@@ -48,8 +50,11 @@ class Stages:
         def remaining() -> list[Video]:
             return [video for video in map(self.judge, videos) if video.status == "kept" and video.path]
 
-        for stage in filter(None, (self.duration, self.motion)):
-            stage.measure(remaining(), self.failures)
+        with ThreadPoolExecutor(1) as background:
+            if any(stream.missing(video) for video in remaining() for stream in self.streams):
+                background.submit(import_module, "torch")  # while this thread only waits for its workers
+            for stage in filter(None, (self.duration, self.motion)):
+                stage.measure(remaining(), self.failures)
         for stream in self.streams:
             for key, reason in stream.encode(remaining()):
                 self.failures.add(key, reason)

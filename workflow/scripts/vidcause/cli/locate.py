@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from vidcause.cli.workdir import add_workdir_arguments
-from vidcause.job import start_logging
+from vidcause.job import exit_quickly, start_logging
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,6 +30,7 @@ def main(arguments: Namespace) -> None:
     from vidcause.api.picture import NAMES, picture_format
 
     start_logging()
+    exit_quickly()
     if arguments.picture:
         picture_format(arguments.picture)  # before the minutes that a long video takes
     names = ("category", "initial", "action", "end", "weights", "method", "encoder", "directory", "configfile")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vidcause.cli.workdir import add_workdir_arguments
-from vidcause.job import start_logging
+from vidcause.job import exit_quickly, start_logging
 
 if TYPE_CHECKING:
     from vidcause.api.reasons import Explanation
@@ -34,6 +34,7 @@ def main(arguments: Namespace) -> None:
     from vidcause.api.reasons import why
 
     start_logging()
+    exit_quickly()
     names = ("actions", "need_marker", "small", "directory", "configfile")
     found = why(arguments.video, **{name: getattr(arguments, name) for name in names})
     if arguments.json:

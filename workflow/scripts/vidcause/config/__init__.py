@@ -10,14 +10,14 @@ from vidcause.config.changeit import ChangeIt
 from vidcause.config.whyact import WhyAct
 from vidcause.errors import UserError
 
-Precision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 
 class Config(Settings):
     encoder: str = "google/siglip2-base-patch16-224"
     """Hub name or folder of the model that turns frames into features: SigLIP, CLIP, or image-only like DINOv2."""
     precision: Precision = "auto"
-    """Of the encoder. `auto` is bfloat16 where the hardware has it, else float32."""
+    """Of the encoder. `auto` is bfloat16 where the hardware has it, else int8 for a base SigLIP on x86, else float32."""
     shard_size: int = Field(128, ge=1)
     """About this many videos at most make one job."""
     gpus: int = Field(1, ge=0, le=1)

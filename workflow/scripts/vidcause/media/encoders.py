@@ -1,17 +1,21 @@
 """Pretrained models that turn pictures, and for some models words, into vectors of one space."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import torch
-from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging
 
+from vidcause.cores import job_cores
 from vidcause.device import fast_dtype, find_device
 from vidcause.errors import UserError
+from vidcause.media import int8, pretrained, siglip
 from vidcause.media.geometry import read_geometry, read_preprocessor
 from vidcause.models import Model
+
+Tag = TypeVar("Tag")
 
 
 class ImageEncoder:
@@ -20,71 +24,69 @@ class ImageEncoder:
     def __init__(self, model: Model, precision: str = "auto") -> None:
         self.geometry = read_geometry(model)
         self.device = find_device()
-        self.dtype = fast_dtype() if precision == "auto" else getattr(torch, precision)
-        self.precision = str(self.dtype).removeprefix("torch.")
-        self.network, self.has_pooler = _load(model, unused="text_model", dtype=self.dtype)
-        self.window = getattr(getattr(self.network.config, "vision_config", None), "num_frames", 1)
-        # A small batch keeps a CPU's activations in its cache; a GPU needs a large one.
-        self.batch_size = self.window * -(-(128 if self.device.type == "cuda" else 8) // self.window)
+        self.precision = choose_precision(model, precision)
+        self.dtype = torch.bfloat16 if self.precision == "bfloat16" else torch.float32
+        loader = siglip if siglip.is_siglip(model) else pretrained
+        self.network = loader.image_tower(model, self.dtype, self.precision == "int8")
+        self.window = pretrained.window(model)
+        # Each core takes a small batch of its own, which stays in its cache and waits for no other core.
+        # bfloat16's kernels rearrange the weights for every batch, so there all cores share a larger one.
+        self.streams, size = job_cores(), 2
+        if self.device.type == "cuda" or self.dtype == torch.bfloat16:
+            self.streams, size = 1, 128 if self.device.type == "cuda" else 8
+        self.batch_size = self.window * -(-size // self.window)
         settings = read_preprocessor(model)
         self.mean, self.std = (
             255 * torch.tensor(settings.get(name, 0.5), device=self.device).view(-1, 1, 1)
             for name in ("image_mean", "image_std")
         )
 
-    @torch.inference_mode()
+    def embed_each(self, batches: Iterable[tuple[Tag, np.ndarray]]) -> Iterator[tuple[Tag, np.ndarray]]:
+        """Batches of N×H×W×3 bytes at `geometry` become float32 rows, in order. An empty one stays as it is.
+
+        It reads ahead, so that no core or device waits for a decoder or for the end of a video.
+        """
+        running: deque[tuple[Tag, Future[np.ndarray]]] = deque()
+        threads = job_cores() // self.streams
+        with ThreadPoolExecutor(self.streams, initializer=torch.set_num_threads, initargs=(threads,)) as pool:
+            for tag, pictures in batches:
+                running.append((tag, pool.submit(self._embed_batch, pictures)))
+                while running and (len(running) > 2 * self.streams or running[0][1].done()):
+                    tag, rows = running.popleft()
+                    yield tag, rows.result()
+            yield from ((tag, rows.result()) for tag, rows in running)
+
     def embed(self, pictures: np.ndarray) -> np.ndarray:
-        """One float32 row for each of N×H×W×3 bytes at `geometry`. For X-CLIP they are a video's seconds, in order."""
-        rows = []
-        for batch in torch.from_numpy(pictures).split(self.batch_size):
-            pixels = (batch.to(self.device).permute(0, 3, 1, 2) - self.mean) / self.std
-            rows.append(self._forward(pixels.to(self.dtype)).float().cpu())
-        return torch.cat(rows).numpy()
+        """A row for each of any number of pictures. For X-CLIP they are a video's seconds, in order."""
+        batches = np.split(pictures, range(self.batch_size, len(pictures), self.batch_size))
+        return np.concatenate([rows for _, rows in self.embed_each(enumerate(batches))])
 
     def embed_stills(self, pictures: np.ndarray) -> np.ndarray:
         """As `embed`, for unrelated pictures: X-CLIP sees each as a clip that stands still."""
         return self.embed(pictures.repeat(self.window, axis=0))[:: self.window]
 
-    def _forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        network, count = self.network, len(pixels)
-        if self.window > 1:
-            # X-CLIP learnt from eight frames about a second apart, so it needs no more frames than the image encoder.
-            # A clip's embedding is the mean of these rows.
-            pixels = torch.cat([pixels, pixels[-1:].expand(-count % self.window, -1, -1, -1)])
-            frames = network.visual_projection(network.vision_model(pixel_values=pixels).pooler_output)
-            return network.mit(frames.unflatten(0, (-1, self.window))).last_hidden_state.flatten(0, 1)[:count]
-        if hasattr(network, "get_image_features"):
-            return network.get_image_features(pixel_values=pixels).pooler_output
-        output = network(pixel_values=pixels)
-        pooled = getattr(output, "pooler_output", None) if self.has_pooler else None
-        return output.last_hidden_state[:, 0] if pooled is None else pooled.flatten(1)
+    @torch.inference_mode()
+    def _embed_batch(self, pictures: np.ndarray) -> np.ndarray:
+        if not len(pictures):
+            return pictures
+        pixels = (torch.from_numpy(pictures).to(self.device).permute(0, 3, 1, 2) - self.mean) / self.std
+        return self.network(pixels.to(self.dtype)).float().cpu().numpy()
+
+
+def choose_precision(model: Model, wanted: str) -> str:
+    """`auto` takes int8 only for the models whose features were measured to bear it."""
+    can_int8 = find_device().type == "cpu" and int8.is_supported()
+    if wanted == "int8" and not can_int8:
+        raise UserError("`precision: int8` needs an x86 processor with AVX2, and no GPU. Use `precision: auto`.")
+    if wanted != "auto":
+        return wanted
+    if fast_dtype() == torch.bfloat16:
+        return "bfloat16"
+    return "int8" if can_int8 and siglip.is_base_size(model) else "float32"
 
 
 @torch.inference_mode()
 def embed_texts(model: Model, texts: Sequence[str]) -> np.ndarray:
     """Always in float32: a handful of phrases costs little, and their differences are small."""
-    network, _ = _load(model, unused="vision_model", dtype=torch.float32)
-    # SigLIP learnt from lower case padded to its full length, and pools the last position.
-    tokens = AutoTokenizer.from_pretrained(model.folder)(
-        [text.lower() for text in texts],
-        padding="max_length" if "siglip" in network.config.model_type else "longest",
-        truncation=True,
-        max_length=network.config.text_config.max_position_embeddings,
-        return_tensors="pt",
-    )
-    return network.get_text_features(input_ids=tokens["input_ids"].to(find_device())).pooler_output.cpu().numpy()
-
-
-def _load(model: Model, unused: str, dtype: torch.dtype) -> tuple[Any, bool]:
-    """Weights are mapped from disk, so the tower that is dropped here is never read."""
-    logging.disable_progress_bar()
-    try:
-        network, report = AutoModel.from_pretrained(model.folder, dtype="auto", output_loading_info=True)
-    except Exception as error:  # a damaged file, an unknown architecture and a missing package share no class
-        raise UserError(f"Cannot load {model.name} from {model.folder}: {str(error).strip().splitlines()[0]}") from None
-    missing = [key for key in report["missing_keys"] if "pooler" not in key]
-    if missing:
-        raise UserError(f"{model.name} lacks weights, such as {missing[0]}, so its features would be random.")
-    if hasattr(network, unused):
-        delattr(network, unused)
-    return network.eval().to(find_device(), dtype), not report["missing_keys"]
+    loader = siglip if siglip.is_siglip(model) else pretrained
+    return loader.embed_texts(model, [text.lower() for text in texts]).cpu().numpy()

@@ -87,15 +87,18 @@ class Features:
                     open_videos[video.key] = (stack.pop_all(), writers)
                 yield Request(Path(str(video.path)), video.key, copies, encoder.geometry, encoder.batch_size)
 
-        # Batches never mix videos, so a video's features do not depend on what else was in its shard.
-        # A CPU encodes far slower than one worker decodes; a GPU takes all that the other cores can give.
-        workers = max(1, job_cores() - 1) if encoder.device.type == "cuda" else -(-job_cores() // 16)
+        def batches() -> Iterator[tuple[tuple[Request, int | Finished], np.ndarray]]:
+            # A GPU takes all that the other cores can decode; four cores encode about as fast as one decodes 1080p.
+            workers = max(1, job_cores() - 1) if encoder.device.type == "cuda" else -(-job_cores() // 4)
+            for request, sent in stream_each(sample_seconds, requests(), workers):
+                yield ((request, sent), np.empty(0)) if isinstance(sent, Finished) else ((request, sent[0]), sent[1])
+
         try:
-            for request, message in stream_each(sample_seconds, requests(), workers):
+            # Batches never mix videos, so a video's features do not depend on what else was in its shard.
+            for (request, message), rows in encoder.embed_each(batches()):
                 if not isinstance(message, Finished):
-                    copy, pictures = message
-                    open_videos[request.key][1][copy](encoder.embed(pictures))
-                    progress.advance(len(pictures))
+                    open_videos[request.key][1][message](rows)
+                    progress.advance(len(rows))
                 elif message.problem:
                     _abandon(open_videos.pop(request.key)[0])
                     yield request.key, message.problem

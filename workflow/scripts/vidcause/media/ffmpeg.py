@@ -11,7 +11,7 @@ from typing import Any
 
 import ffmpeg
 
-from vidcause.errors import BadVideo, UserError
+from vidcause.errors import CRASHES, BadVideo, UserError
 from vidcause.files import atomic
 
 TIMEOUT_S = 1800.0
@@ -19,7 +19,6 @@ NO_SOUND = "silent: no sound track"
 SETUP_FAULTS = (
     r"no space left|disk quota|read-only file|permission denied|allocate memory|unknown encoder|shared librar"
 )
-CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 INDEXED = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm"})
 # At most 1280 pixels a side, and even, as H.264 in browsers needs.
 BROWSER_SIZE = "scale='min(iw,1280)':'min(ih,1280)':force_original_aspect_ratio=decrease:force_divisible_by=2"

@@ -1,19 +1,22 @@
 """Runs decoding in worker processes: beside the encoder, on all cores, and where a crash costs one video."""
 
 import multiprocessing
+import os
 import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any, TypeVar
 
 from vidcause.cores import job_cores
-from vidcause.errors import BadVideo, UserError
+from vidcause.errors import CRASHES, BadVideo, UserError
 
 Task = TypeVar("Task")
 Item = TypeVar("Item")
 TIMEOUT_S = 300.0
+_idle: list["_Worker"] = []  # kept for the job's next stage; they end with the job
 
 
 @dataclass(frozen=True)
@@ -38,26 +41,28 @@ def stream_each(
     waiting = iter(tasks)
     busy: dict[Connection, _Worker] = {}
 
-    def assign(worker: _Worker | None) -> None:
+    def assign() -> None:
         if (task := next(waiting, None)) is not None:
-            worker = worker or _Worker(produce)
+            _idle[:] = [worker for worker in _idle if worker.process.is_alive()]
+            worker = _idle.pop() if _idle else _Worker()
             busy[worker.pipe] = worker
-            worker.start(task)
-        elif worker:
-            worker.stop()
+            worker.start(produce, task)
 
     try:
         for _ in range(workers):
-            assign(None)
+            assign()
         while busy:
             ready = wait(list(busy), timeout=min(1, timeout_s))
             now = time.monotonic()
             for pipe, worker in list(busy.items()):
                 if pipe in ready or (now - worker.heard > timeout_s and not pipe.poll()):
+                    if not worker.is_ready:
+                        worker.greet()
+                        continue
                     task, message = worker.task, worker.receive(timeout_s)
                     if isinstance(message, Finished):
-                        del busy[pipe]
-                        assign(worker if worker.process.is_alive() else None)
+                        _idle.append(busy.pop(pipe))
+                        assign()
                     yield task, message
     finally:
         for worker in busy.values():
@@ -84,22 +89,27 @@ class _Once:
 
 
 class _Worker:
-    def __init__(self, produce: Callable[[Any], Iterable[Any]]) -> None:
+    def __init__(self) -> None:
         # A fork of a process that runs torch's threads can deadlock. Keep torch out of a job module's top-level
         # imports, since each worker imports that module again.
         context = multiprocessing.get_context("spawn")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(produce, far_end), daemon=True)
+        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
         self.process.start()
         far_end.close()
-        try:
-            self.pipe.recv()
-        except EOFError:
-            raise UserError("A decoding process could not start; its error is above.") from None
+        self.is_ready = False  # it is not waited for here, so that workers start side by side
 
-    def start(self, task: Any) -> None:
+    def greet(self) -> None:
+        """A worker that cannot start is a fault of the set-up, and none of its video."""
+        try:
+            self.is_ready = self.pipe.recv()
+        except (EOFError, OSError):
+            raise UserError("A decoding process could not start; its error is above.") from None
+        self.heard = time.monotonic()
+
+    def start(self, produce: Callable[[Any], Iterable[Any]], task: Any) -> None:
         self.task, self.heard = task, time.monotonic()
-        self.pipe.send(task)
+        self.pipe.send((Path.cwd(), produce, task))
 
     def receive(self, timeout_s: float) -> Any:
         if not self.pipe.poll():
@@ -110,7 +120,7 @@ class _Worker:
         except (EOFError, OSError):
             self.process.join()
             code = self.process.exitcode or 0
-            if -code not in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL):
+            if -code not in CRASHES:
                 raise UserError(
                     f"A decoding process was stopped (code {code}), most often for lack of memory."
                 ) from None
@@ -126,11 +136,12 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(produce: Callable[[Any], Iterable[Any]], pipe: Connection) -> None:
+def _serve(pipe: Connection) -> None:
     try:
-        pipe.send("ready")
+        pipe.send(True)
         while True:
-            task = pipe.recv()
+            folder, produce, task = pipe.recv()
+            os.chdir(folder)
             try:
                 for item in produce(task):
                     pipe.send(item)

@@ -129,7 +129,7 @@ class Captioner(_PictureNetwork):
 class FeatureViewer:
     def __init__(self, model: Model, precision: str = "auto") -> None:
         self.encoder = ImageEncoder(model, precision)
-        self.sampling = Sampling(self.encoder.geometry, step_s=1, batch_size=self.encoder.batch_size)
+        self.sampling = Sampling(self.encoder.geometry, 1, self.encoder.streams * self.encoder.batch_size)
 
     def look(self, pictures: np.ndarray) -> list[np.ndarray]:
         return list(self.encoder.embed(pictures))
