@@ -43,11 +43,7 @@ class Paper(Method):
             raise NotApplicable("`exemplar_attention` needs exemplars")
         fixed = moments(data.videos) | {name: data.guides[name] for name in EXEMPLARS if settings.exemplar_attention}
         attention = [log_attention(fixed, video) for video in data.videos]
-        # The features stay on the device, so a step copies nothing to it but row numbers.
-        copies = [
-            [torch.from_numpy(standardise(video, fixed)).to(find_device(), fast_dtype()) for video in videos]
-            for videos in data.copies or [data.videos]
-        ]
+        copies = [[resident(standardise(video, fixed)) for video in videos] for videos in data.copies or [data.videos]]
         trainer = Trainer(len(fixed["mean"]), settings, seed)
         count = len(data.videos)
         steps = math.ceil(count / settings.batch_videos)
@@ -86,7 +82,7 @@ class Trainer:
         packed, starts = torch.cat(videos), np.cumsum([0, *map(len, videos)])
         with torch.no_grad():
             chunks = packed.split(len(packed) if packed.is_cuda else CPU_ROWS)
-            scores = torch.cat([log_scores(self.tensors, chunk) for chunk in chunks]).cpu().numpy()
+            scores = torch.cat([log_scores(self.tensors, _widened(chunk)) for chunk in chunks]).cpu().numpy()
         labelled: tuple[list[tuple[int, int, float]], ...] = ([], [])
         for start, video, weight, bias in zip(starts, np.split(scores, starts[1:-1]), weights, attention, strict=False):
             for rows, labels in zip(labelled, self.label(best_triple(video + bias), len(video)), strict=True):
@@ -117,13 +113,24 @@ class Trainer:
 
         def columns(rows: list[tuple[int, int, float]], head: str) -> tuple[torch.Tensor, ...]:
             index, label, weight = torch.from_numpy(np.array(rows)).to(packed.device).T
-            return apply_head(head, self.tensors, packed[index.long()]), label, weight.float()
+            return apply_head(head, self.tensors, _widened(packed[index.long()])), label, weight.float()
 
         logits, label, weight = columns(states, "state")
         state_loss = weight @ functional.cross_entropy(logits, (label == END).long(), reduction="none")
         logits, label, weight = columns(actions, "action")
         positive = self.settings.action_positive_weight * functional.logsigmoid(logits[:, 0])
         return state_loss, -weight @ torch.where(label == ACTION, positive, functional.logsigmoid(-logits[:, 0]))
+
+
+def resident(features: np.ndarray) -> torch.Tensor:
+    """On the device, so that a step copies nothing to it but row numbers, and in two bytes, as in the store."""
+    dtype = torch.bfloat16 if fast_dtype() == torch.bfloat16 else torch.float16
+    return torch.from_numpy(features).to(find_device(), dtype)
+
+
+def _widened(rows: torch.Tensor) -> torch.Tensor:
+    """float16 is only for keeping: processors multiply it slowly."""
+    return rows.float() if rows.dtype == torch.float16 else rows
 
 
 def log_scores(tensors: Tensors, rows: torch.Tensor) -> torch.Tensor:
