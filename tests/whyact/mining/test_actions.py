@@ -23,6 +23,10 @@ def test_reasons_may_share_a_cell_or_take_a_row_each():
     assert read(text) == {"clean": ("dirty", "guests, soon", "habit"), "run": ("late",)}
 
 
+def test_full_width_letters_and_padding_name_the_same_action():
+    assert read("action,reasons\nｒｕｎ,late\0\nrun\xa0,exercise\n") == {"run": ("late", "exercise")}
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [("wake up,alarm", "line 2: an action is one verb"), ("clean, | ", "line 2: 'clean' has no"), ("", "no actions")],

@@ -1,5 +1,6 @@
 """The sheet of actions and their candidate reasons."""
 
+import unicodedata
 from pathlib import Path
 
 from vidcause.errors import UserError
@@ -15,7 +16,7 @@ def read_actions(path: Path | None = None) -> dict[str, tuple[str, ...]]:
     path = path or DEFAULT_SHEET
     actions: dict[str, dict[str, str]] = {}
     for line, row in read_sheet(path, ["action", "reasons"]):
-        action = row["action"].lower().removeprefix("to ")
+        action = unicodedata.normalize("NFKC", row["action"]).lower().removeprefix("to ")
         reasons = [reason for reason in split_cell(row["reasons"]) if reason.lower() != NO_REASON.lower()]
         if not action.isalpha():
             raise UserError(f"{path}, line {line}: an action is one verb, such as 'clean', not '{row['action']}'.")
