@@ -38,8 +38,8 @@ def test_exports_of_two_servers_add_up_and_two_of_one_server_do_not():
     ("text", "message"),
     [
         ("id,reasons\n1,a\n", "no Label Studio export"),
-        ('[{"id": 1, "reasons": "a"}]', "task 1, data.*not JSON-MIN"),
-        ('[{"data": {"id": 1}}]', "task 1, annotations"),
+        ('[{"id": 1, "reasons": "a"}]', "item 1, 'data'.*not JSON-MIN"),
+        ('[{"data": {"id": 1}}]', "item 1, 'annotations'"),
         ('[{"data": {"image": 1}, "annotations": []}]', "task 1 has no 'id'"),
     ],
 )

@@ -114,7 +114,7 @@ def test_an_import_adds_files_and_never_replaces_one():
         (task("../a", answer(("action", 1, 2))), "export.json, task 1, at 'video_id'"),
         (task("a", answer(("action", 1, 2)), category=".."), "at 'category'"),
         (task("a", answer(("peeling", 1, 2))), "'initial state', 'action' or 'end state'"),
-        (task("a", answer(("action", 1, None))), "at 'ranges.0.end'"),
+        (task("a", answer(("action", 1, None))), "at 'ranges', item 1, 'end'"),
         (task("a", answer(("action", 24, 96))), 'frameRate="1"'),
         (task("a", {"result": [{"from_name": "other"}]}), "nothing in the control 'labels'"),
         (task("a"), "none of the 1 tasks is annotated"),

@@ -25,12 +25,6 @@ def plan_of(wildcards):
     return Path(checkpoints.list_videos.get(run=wildcards.run, category=wildcards.category).output[0])
 
 
-def shard_to_encode(wildcards):
-    plan = plan_of(wildcards)
-    stage = ".download" if wildcards.shard in read_json(plan)["remote"] else ""
-    return f"{plan.parent}/shards/{wildcards.shard}{stage}.json"
-
-
 wildcard_constraints:
     run=r"changeit|ablations/[\w-]+",
     category=r"[\w-]+",
@@ -96,7 +90,7 @@ rule download_videos:
 
 rule encode_videos:
     input:
-        shard=shard_to_encode,
+        shard=lambda wildcards: located_shard(plan_of(wildcards), wildcards.shard, "download"),
         models=encoder_files,
     output:
         "results/{run}/{category}/shards/{shard}.encode.json",

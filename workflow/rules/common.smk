@@ -8,9 +8,8 @@ from pathlib import Path
 from vidcause import project
 from vidcause.config import parse_config
 from vidcause.cores import machine_cores
-from vidcause.corpus.plan import plan_round
+from vidcause.corpus.plan import download_files, located_shard, plan_round, shard_file, shard_files
 from vidcause.errors import UserError, describe
-from vidcause.files import read_json
 from vidcause.job import exit_quickly
 
 
@@ -50,11 +49,6 @@ def model_file(name):
     slug = project.model_slug(name)
     MODELS[slug] = name
     return f"results/models/{slug}.json"
-
-
-def shard_files(plan, stage):
-    """The manifests of one stage, for every shard of a finished plan."""
-    return [f"{Path(plan).parent}/shards/{shard}.{stage}.json" for shard in read_json(Path(plan))["shards"]]
 
 
 wildcard_constraints:

@@ -1,8 +1,5 @@
-HAS_CHANGEIT = CONFIG.is_demo or CONFIG.changeit.names_data
-
-
 def changeit_plans(wildcards):
-    names = checked(lambda: STUDY.categories) if HAS_CHANGEIT else []
+    names = checked(lambda: STUDY.categories) if CONFIG.has_changeit else []
     return [Path(f"results/{MAIN}/{name}/plan.json") for name in names]
 
 
@@ -10,7 +7,7 @@ def changeit_downloads(wildcards):
     plans = changeit_plans(wildcards)
     for plan in plans:
         checkpoints.list_videos.get(run=MAIN, category=plan.parent.name)
-    return [f"{plan.parent}/shards/{shard}.download.json" for plan in plans for shard in read_json(plan)["remote"]]
+    return [file for plan in plans for file in download_files(plan, "download")]
 
 
 localrules:
@@ -23,7 +20,7 @@ rule fetch:
         WHYACT_FETCH,
         WHYACT_CORPUS_FETCH,
         REPORT_FETCH,
-        models=[model_file(name) for name in STUDY.encoders if HAS_CHANGEIT],
+        models=[model_file(name) for name in STUDY.encoders if CONFIG.has_changeit],
         plans=changeit_plans,
         shards=changeit_downloads,
         vlogs=vlog_downloads if WHYACT_CORPUS_FETCH else [],

@@ -6,7 +6,7 @@ from vidcause.whyact import OBJECTS_VERSION
 
 OBJECTS_MODEL = model_file(CONFIG.whyact.similarity.model)
 # What an offline run needs fetched.
-REPORT_FETCH = [OBJECTS_MODEL] if CONFIG.is_demo or CONFIG.whyact.names_data else []
+REPORT_FETCH = [OBJECTS_MODEL] if CONFIG.has_whyact else []
 
 
 @cache

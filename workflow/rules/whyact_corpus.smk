@@ -4,7 +4,7 @@ from vidcause.whyact.mining import study as vlogs
 
 VLOG_PLAN = str(vlogs.PLAN)
 # What an offline run needs fetched. The videos are known only once their captions, or their speech, are mined.
-WHYACT_CORPUS_FETCH = ["results/whyact/fetched.txt"] if CONFIG.is_demo or CONFIG.whyact.vlogs else []
+WHYACT_CORPUS_FETCH = ["results/whyact/fetched.txt"] if CONFIG.has_vlogs else []
 
 
 def vlog_shards(stage):
@@ -20,8 +20,7 @@ def vlog_shard_before(stage):
 
 
 def vlog_downloads(wildcards):
-    plan = read_json(Path(checkpoints.list_vlogs.get().output[0]))
-    return [vlogs.last_before("clips", shard, CONFIG) for shard in plan["remote"]]
+    return download_files(checkpoints.list_vlogs.get().output[0], "videos")
 
 
 SPEECH_MODEL = [model_file(CONFIG.whyact.speech_model)] if CONFIG.whyact.speech_model else []
@@ -73,7 +72,7 @@ rule fetch_captions:
         shard=vlog_shard_before("captions"),
         model=SPEECH_MODEL,
     output:
-        vlogs.shard_file("{shard}", "captions"),
+        shard_file(vlogs.PLAN, "{shard}", "captions"),
     log:
         "results/logs/whyact/fetch_captions/{shard}.log",
     retries: 0
@@ -92,7 +91,7 @@ rule transcribe_vlogs:
         shard=vlog_shard_before("speech"),
         model=SPEECH_MODEL,
     output:
-        vlogs.shard_file("{shard}", "speech"),
+        shard_file(vlogs.PLAN, "{shard}", "speech"),
     log:
         "results/logs/whyact/transcribe_vlogs/{shard}.log",
     threads: ALL_CORES
@@ -109,7 +108,7 @@ rule mine_vlogs:
     input:
         shard=vlog_shard_before("mentions"),
     output:
-        vlogs.shard_file("{shard}", "mentions"),
+        shard_file(vlogs.PLAN, "{shard}", "mentions"),
     log:
         "results/logs/whyact/mine_vlogs/{shard}.log",
     params:
@@ -126,7 +125,7 @@ rule fetch_vlogs:
     input:
         shard=vlog_shard_before("videos"),
     output:
-        vlogs.shard_file("{shard}", "videos"),
+        shard_file(vlogs.PLAN, "{shard}", "videos"),
     log:
         "results/logs/whyact/fetch_vlogs/{shard}.log",
     retries: 0
@@ -157,7 +156,7 @@ rule cut_clips:
     input:
         shard=vlog_shard_before("clips"),
     output:
-        vlogs.shard_file("{shard}", "clips"),
+        shard_file(vlogs.PLAN, "{shard}", "clips"),
     log:
         "results/logs/whyact/cut_clips/{shard}.log",
     threads: ALL_CORES

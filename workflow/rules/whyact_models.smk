@@ -8,7 +8,7 @@ FOOTAGE_PLAN = str(reason_inputs.PLAN)
 TEXT_MODELS = {method: list(map(model_file, REASONS.text_models(method))) for method in REASON_METHODS}
 VISUAL_MODELS = {kind: model_file(REASONS.visual.model_for(kind)) for kind in ("objects", "captions", "features")}
 # What an offline run needs fetched.
-WHYACT_FETCH = ["results/whyact/reasons_fetched.txt"] if CONFIG.is_demo or CONFIG.whyact.names_data else []
+WHYACT_FETCH = ["results/whyact/reasons_fetched.txt"] if CONFIG.has_whyact else []
 
 
 def clip_descriptions(kinds):
@@ -16,13 +16,11 @@ def clip_descriptions(kinds):
 
 
 def located_footage(wildcards):
-    checkpoints.list_footage.get()
-    return reason_inputs.located_shard(wildcards.shard)
+    return located_shard(Path(checkpoints.list_footage.get().output[0]), wildcards.shard, "videos")
 
 
 def footage_downloads(wildcards):
-    remote = read_json(Path(checkpoints.list_footage.get().output[0]))["remote"] if REASONS.visual_kinds else []
-    return [reason_inputs.located_shard(shard) for shard in remote]
+    return download_files(checkpoints.list_footage.get().output[0], "videos") if REASONS.visual_kinds else []
 
 
 localrules:
@@ -84,11 +82,11 @@ checkpoint list_footage:
 
 rule fetch_footage:
     input:
-        shard=reason_inputs.shard_file("{shard}"),
+        shard=shard_file(reason_inputs.PLAN, "{shard}"),
         study=REASON_CLIPS,
         models=[VISUAL_MODELS[kind] for kind in REASONS.visual_kinds],
     output:
-        reason_inputs.shard_file("{shard}", "videos"),
+        shard_file(reason_inputs.PLAN, "{shard}", "videos"),
     log:
         "results/logs/whyact/fetch_footage/{shard}.log",
     retries: 0
@@ -125,7 +123,7 @@ rule describe_clips:
         study=REASON_CLIPS,
         model=lambda wildcards: VISUAL_MODELS[wildcards.kind],
     output:
-        reason_inputs.shard_file("{shard}", "{kind}"),
+        shard_file(reason_inputs.PLAN, "{shard}", "{kind}"),
     log:
         "results/logs/whyact/describe_clips/{shard}.{kind}.log",
     wildcard_constraints:

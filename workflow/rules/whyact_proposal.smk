@@ -2,7 +2,7 @@ rule count_verbs:
     input:
         shard=vlog_shard_before("videos"),
     output:
-        vlogs.shard_file("{shard}", "verbs"),
+        shard_file(vlogs.PLAN, "{shard}", "verbs"),
     log:
         "results/logs/whyact/count_verbs/{shard}.log",
     params:

@@ -145,7 +145,7 @@ def test_srt_as_editors_save_it(text):
         ("<html>Too many requests</html>", "malformed captions"),
         (SRT.replace("00:00:04,000", "soon"), "malformed captions: a.vtt: line 6"),
         ('{"events": [{"tStartMs": 0, "segs": [{"utf8": "cut', "malformed captions"),
-        ('[{"text": "a", "start": NaN}]', "malformed captions.*0.start"),
+        ('[{"text": "a", "start": NaN}]', "malformed captions.*item 1, 'start'"),
         ('{"title": "other JSON"}', "malformed captions.*events"),
         ("[" * 100_000, "malformed captions"),
         (SRT.encode("utf-16"), "malformed captions.*UTF-8"),

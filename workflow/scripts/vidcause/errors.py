@@ -3,6 +3,10 @@
 import signal
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `vidcause --help` imports this module
+    from pydantic import ValidationError
 
 # A decoder that dies of one of these has met a bad video. Any other signal comes from outside.
 CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
@@ -16,17 +20,32 @@ class BadVideo(Exception):
     """Costs one video. The message is its reason: a few words to count by, then ": " and any detail."""
 
 
+def reason_kind(reason: str) -> str:
+    return reason.partition(":")[0]
+
+
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name of which this word may be a typo."""
+    return next(iter(get_close_matches(word.lower(), sorted(known), n=1, cutoff=likeness)), None)
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name."""
     names = sorted(known)
-    nearest = get_close_matches(word.lower(), names, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
+    return f"Did you mean '{near}'?" if (near := nearest(word, names)) else f"Choose from: {', '.join(names)}."
 
 
 def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
+
+
+def first_problem(error: "ValidationError") -> str:
+    """Where in a JSON value the first fault lies, and what it is."""
+    problem = error.errors()[0]
+    place = ", ".join(f"item {part + 1}" if isinstance(part, int) else f"'{part}'" for part in problem["loc"])
+    return ": ".join(filter(None, [place, problem["msg"].removeprefix("Value error, ")]))
 
 
 def first_line(error: Exception) -> str:

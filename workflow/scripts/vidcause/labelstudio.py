@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from vidcause.errors import UserError
+from vidcause.errors import UserError, first_problem
 from vidcause.files import read_text, write_json
 
 MAX_EXPORT_MB = 500
@@ -103,9 +103,7 @@ def _read_export(path: Path) -> list[_Exported]:
     try:
         return TypeAdapter(list[_Exported]).validate_json(read_text(path, MAX_EXPORT_MB))
     except ValidationError as error:
-        first = error.errors()[0]
-        place = [f"task {int(first['loc'][0]) + 1}", *map(str, first["loc"][1:])] if first["loc"] else []
         raise UserError(
-            f"{path} is no Label Studio export ({', '.join([*place, first['msg']])}). "
+            f"{path} is no Label Studio export ({first_problem(error)}). "
             "Export in the format JSON, not JSON-MIN or CSV."
         ) from None

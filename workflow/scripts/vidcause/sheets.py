@@ -3,22 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Collection
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from vidcause.errors import UserError
-from vidcause.files import read_text
+from vidcause.errors import UserError, nearest
+from vidcause.files import atomic, read_text
 
 MAX_ROWS = 10_000
 SEPARATORS = ",;\t|"
+BLANKS = str.maketrans("\xa0\0", "  ")  # what web pages and fixed-width exports leave
 
 
 def split_rows(path: Path, text: str, separator: str) -> list[tuple[int, list[str]]]:
     """The rows that hold anything, with their line numbers and no spaces around their cells."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.replace("\xa0", " ").strip() for cell in cells]) for cells in reader]
+        rows = [(reader.line_num, [cell.translate(BLANKS).strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise UserError(f"{path}, line {reader.line_num}: {error}.") from None
     return [(line, cells) for line, cells in rows if any(cells)]
@@ -40,8 +40,8 @@ def read_sheet(
     header, body = _find_header(path, known)
     for name in header:
         # Users may keep notes in columns of their own, but a near miss is a typo that would drop data silently.
-        if name not in known and (near := get_close_matches(name, set(known) - set(header), cutoff=0.75)):
-            raise UserError(f"{path}: unknown column '{name}'. Did you mean '{near[0]}'?")
+        if name not in known and (near := nearest(name, set(known) - set(header), likeness=0.75)):
+            raise UserError(f"{path}: unknown column '{name}'. Did you mean '{near}'?")
         if name in known and header.count(name) > 1:
             raise UserError(f"{path}: the column '{name}' appears twice.")
     if missing := [name for name in required if name not in header]:
@@ -57,6 +57,11 @@ def read_sheet(
         if [_column(cell) for cell in cells] != header:
             rows.append((line, {name: named.get(name, "") for name in known}))
     return rows
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[object]], encoding: str = "utf-8") -> None:
+    with atomic(path) as partial, partial.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
 
 
 def split_cell(cell: str) -> tuple[str, ...]:

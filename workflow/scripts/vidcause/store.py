@@ -3,13 +3,12 @@
 Snakemake wipes a job's outputs before it reruns, so these files are not outputs: a job declares only a manifest.
 """
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from vidcause.errors import UserError
-from vidcause.files import digest, read_record, stamp, write_json
+from vidcause.files import digest, file_sha256, read_record, stamp, write_json
 from vidcause.paths import RESULTS
 
 FORMAT_VERSION = 1
@@ -46,8 +45,7 @@ def fingerprint(path: Path) -> str:
     known, current = read_record(memo), stamp(path)
     if current and known.get("stamp") == current:
         return str(known["key"])
-    with path.open("rb") as file:
-        key = hashlib.file_digest(file, "sha256").hexdigest()[:KEY_LENGTH]
+    key = file_sha256(path)[:KEY_LENGTH]
     if RESULTS.is_dir():  # a one-off command outside a project leaves nothing behind
         write_json(memo, {"stamp": current, "key": key})
     return key

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from vidcause.api.loaders import category_folder
+from vidcause.api.picture import save_picture
 from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import MIN_SECONDS
+from vidcause.changeit.decode import MIN_SECONDS, TOO_SHORT
 from vidcause.changeit.guides import embed_guides
 from vidcause.changeit.methods import find_method
 from vidcause.changeit.methods.base import Weights
@@ -65,8 +66,6 @@ class Change:
 
     def save_picture(self, path: PathLike) -> None:
         """The three frames above a timeline of the scores, in the format that the suffix names."""
-        from vidcause.api.picture import save_picture  # matplotlib is slow to import
-
         save_picture(self, Path(path))
 
 
@@ -110,7 +109,7 @@ def locate(
         file = space.file("videos")
         timeline = read_timeline(file)
         if (seconds := len(timeline.each_second())) < MIN_SECONDS:
-            raise BadVideo(f"too short: two states and an action need {MIN_SECONDS} s")
+            raise BadVideo(TOO_SHORT)
         name = trained.method if trained else UNTRAINED
         learnt = trained.seeds[0] if trained else _from_phrases(descriptions, models)
         scores = find_method(name).score(learnt, np.hstack([_features(file, seconds, m, space) for m in models]))

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.figure import Figure
 
+from vidcause.changeit.sheet import STATE_NAMES
 from vidcause.errors import UserError
 from vidcause.files import atomic
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from vidcause.api.changes import Change
 
 FORMATS = ("jpg", "jpeg", "png", "webp", "svg", "pdf")
-NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
 COLOURS = {"initial": "#0072b2", "action": "#e69f00", "end": "#009e73"}  # Okabe and Ito's, safe for colour blindness
 WIDTH = 10  # inches
 
@@ -25,6 +24,8 @@ def picture_format(path: Path) -> str:
 
 
 def save_picture(change: "Change", path: Path) -> None:
+    from matplotlib.figure import Figure  # slow to import, and many calls draw nothing
+
     height, width = change.action.frame.shape[:2]
     heights = [min(4.5, WIDTH / 3 * height / width) + 0.3, 1.85]
     figure = Figure((WIDTH, sum(heights) + 0.4), layout="constrained")
@@ -34,7 +35,7 @@ def save_picture(change: "Change", path: Path) -> None:
     columns = zip(change.moments.items(), change.scores.T, above.subplots(1, 3), below.subplots(3), strict=True)
     for (state, moment), scores, frame, row in columns:
         frame.imshow(moment.frame)
-        frame.set_title(f"{NAMES[state]} at {moment.time_s} s")
+        frame.set_title(f"{STATE_NAMES[state]} at {moment.time_s} s")
         frame.set_axis_off()
         # Some methods' scores differ only in the third decimal, so each row spans its own range.
         shape = (scores - scores.min()) / (np.ptp(scores) or 1)
@@ -42,7 +43,7 @@ def save_picture(change: "Change", path: Path) -> None:
         row.stairs(shape, edges, fill=True, color=COLOURS[state])
         row.axvline(moment.time_s + 0.5, color="black", linewidth=1.5)
         row.set(xlim=(0, edges[-1]), ylim=(0, 1.1), yticks=[], xlabel="Seconds")
-        row.set_ylabel(NAMES[state], rotation=0, ha="right", va="center")
+        row.set_ylabel(STATE_NAMES[state], rotation=0, ha="right", va="center")
         row.spines[["top", "left", "right"]].set_visible(False)
         row.label_outer()
     figure.suptitle(f"{change.video_id[:80]}  (confidence {change.confidence:.2f})", parse_math=False)

@@ -1,6 +1,5 @@
 """`why`: the actions that one video speaks of, and their likely reasons."""
 
-import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from vidcause.files import read_record
 from vidcause.media.timeline import measure_duration
 from vidcause.project import MARKER
 from vidcause.whyact.mining.actions import read_actions
-from vidcause.whyact.mining.mentions import Mention, find_mentions
+from vidcause.whyact.mining.mentions import Mention, find_mentions, within
 from vidcause.whyact.mining.mine import check_base_forms
 from vidcause.whyact.mining.transcripts import check_words, video_words
 from vidcause.whyact.reasons.clip import Clip
@@ -64,8 +63,7 @@ def why(
         if sheet:
             check_base_forms(list(candidates), sheet)
         words, duration_s = _local_words(space) if space.video.path else _remote_words(space)
-        limit_s = round(duration_s or math.inf, 3)
-        found = [m for m in find_mentions(words, candidates, settings.mentions, need_marker) if m.verb_s < limit_s]
+        found = within(find_mentions(words, candidates, settings.mentions, need_marker), duration_s)
         if not found:
             return []
         from vidcause.whyact.reasons.explain import predict_reasons  # torch takes seconds to import
@@ -75,16 +73,16 @@ def why(
             for m in found
         ]
         predictions = predict_reasons(clips, settings.fusion, settings.precision)
-    return [_explanation(*parts, limit_s) for parts in zip(found, clips, predictions, strict=True)]
+    return list(map(_explanation, found, clips, predictions))
 
 
-def _explanation(mention: Mention, clip: Clip, prediction: Prediction, limit_s: float) -> Explanation:
+def _explanation(mention: Mention, clip: Clip, prediction: Prediction) -> Explanation:
     *reasons, none = map(Reason, clip.labels, prediction.scores.tolist(), prediction.chosen.tolist())
     return Explanation(
         action=mention.action,
         time_s=mention.verb_s,
         start_s=mention.start_s,
-        end_s=min(mention.end_s, limit_s),
+        end_s=mention.end_s,
         sentence=mention.sentence,
         marker=mention.marker,
         reasons=tuple(sorted(reasons, key=lambda reason: -reason.probability)),

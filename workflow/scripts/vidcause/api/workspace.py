@@ -1,15 +1,14 @@
 """Where one call finds its config, models and video, and what it may keep."""
 
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from vidcause.cli.workdir import enter_workdir
 from vidcause.config import Config
 from vidcause.config.base import Download
+from vidcause.config.reading import enter_workdir
 from vidcause.corpus.ids import as_url, remote_video
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import Video
@@ -65,7 +64,7 @@ def open_workspace(video: PathLike, directory: PathLike, configfile: ConfigFiles
     source = _source(video)
     files = [configfile] if isinstance(configfile, str | Path) else configfile or []
     with chdir(Path()), TemporaryDirectory(prefix="vidcause-") as scratch:
-        config = enter_workdir(Namespace(directory=Path(directory), configfile=list(map(Path, files))))
+        config = enter_workdir(Path(directory), list(map(Path, files)))
         try:
             yield Workspace(config, local_video(source) if isinstance(source, Path) else source, Path(scratch))
         except BadVideo as problem:

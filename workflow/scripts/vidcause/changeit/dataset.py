@@ -9,6 +9,7 @@ import pandas as pd
 
 from vidcause.changeit.guides import Guides
 from vidcause.config.changeit import Training
+from vidcause.corpus.video import count_reasons, refuse_pending
 from vidcause.errors import UserError
 from vidcause.media.feature_files import copy_path, read_features
 
@@ -25,15 +26,10 @@ class TrainingSet:
 
 def kept_videos(path: Path, allow_missing: bool = True) -> pd.DataFrame:
     table, name = pd.read_parquet(path), path.parent.name
-    pending = table[table.status == "pending"]
-    if len(pending) and not allow_missing:
-        raise UserError(
-            f"{name}: {len(pending)} of {len(table)} videos are still pending ({pending.reason.iloc[0]}).\n"
-            "Run the same command to try them again, or set `download.allow_missing: true` to go on without them."
-        )
+    if not allow_missing:
+        refuse_pending(list(table.itertuples()), f"videos of {name}")
     if not (table.status == "kept").any():
-        counts = table.reason.str.split(":").str[0].value_counts()
-        reasons = ", ".join(f"{count} {reason}" for reason, count in counts.items())
+        reasons = count_reasons(table.reason)
         raise UserError(f"{name}: none of its {len(table)} videos can be used ({reasons}). See {path}.")
     return table[table.status == "kept"].reset_index(drop=True)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 MIN_SECONDS = 3
+TOO_SHORT = f"too short: two states and an action need {MIN_SECONDS} s"
 
 
 def best_triple(log_scores: np.ndarray) -> tuple[int, int, int]:

@@ -6,14 +6,14 @@ from importlib import import_module
 from pathlib import Path
 
 from vidcause import job
-from vidcause.changeit.decode import MIN_SECONDS
+from vidcause.changeit.decode import MIN_SECONDS, TOO_SHORT
 from vidcause.changeit.options import EncodeOptions
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.media.feature_files import read_precision
 from vidcause.media.features import Features
-from vidcause.media.measurements import Failures, Measurement
+from vidcause.media.measurements import Failures, Measurement, durations
 from vidcause.media.motion import motion_score, motion_verdict
-from vidcause.media.timeline import video_duration
+from vidcause.media.timeline import count_seconds
 from vidcause.models import Model, read_model
 
 
@@ -23,7 +23,7 @@ class Stages:
     def __init__(self, models: list[Model], options: EncodeOptions) -> None:
         self.options = options
         self.failures = Failures()
-        self.duration = Measurement("duration", video_duration, version=1)
+        self.duration = durations()
         self.motion: Measurement | None = None
         if options.motion:
             self.motion = Measurement("motion", motion_score, version=1, frame_step=options.motion.frame_step)
@@ -35,8 +35,8 @@ class Stages:
         video = self.failures.applied(video.within(self.options.max_duration_s))
         if video.status != "kept":
             return video
-        if self.duration.recall(video) and (video.duration_s or 0) <= MIN_SECONDS - 0.5:
-            return video.marked("dropped", f"too short: two states and an action need {MIN_SECONDS} s")
+        if self.duration.recall(video) and count_seconds(video.duration_s or 0) < MIN_SECONDS:
+            return video.marked("dropped", TOO_SHORT)
         measured = self.motion and self.motion.recall(video)
         reason = measured and self.options.motion and motion_verdict(measured["value"], self.options.motion)
         return video.marked("dropped", reason) if reason else video

@@ -1,7 +1,7 @@
 """Scores every method of one category against its annotations."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,10 @@ import pandas as pd
 from vidcause import job
 from vidcause.changeit.metrics import f1_by_class, match_annotations, mean, precision, summarise
 from vidcause.changeit.options import EvaluateOptions
+from vidcause.corpus.video import Status
 from vidcause.errors import UserError
 from vidcause.files import read_json, write_json
 from vidcause.tables import write_table
-
-STATUSES = ("kept", "dropped", "failed", "pending")
 
 
 def score_method(folder: Path, predictions: pd.DataFrame, truth: dict[str, np.ndarray]) -> dict[str, Any]:
@@ -57,7 +56,7 @@ def main(videos: Path, options: EvaluateOptions, predictions: Path, labels: Path
     write_table(predictions, pd.concat([rows for rows in answers.values() if len(rows)]))
     rows = [(video_id, second, label) for video_id, known in truth.items() for second, label in enumerate(known)]
     write_table(labels, pd.DataFrame(rows, columns=["video_id", "time_s", "label"]))
-    counts = {status: int((table.status == status).sum()) for status in STATUSES}
+    counts = {status: int((table.status == status).sum()) for status in get_args(Status)}
     metrics = {
         "dataset": options.dataset,
         "default_method": default,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vidcause.changeit.annotations import ACTION, END, INITIAL, annotation_files, read_labels
+from vidcause.media.timeline import count_seconds
 
 METRICS = ("state_precision", "action_precision", "f1")
 LENGTH_TOLERANCE_S = 2
@@ -23,7 +24,7 @@ def match_annotations(folder: Path | None, videos: pd.DataFrame) -> tuple[dict[s
             missing[video_id] = "no such video"
         elif video.status != "kept":
             missing[video_id] = f"{video.status}, {video.reason}"
-        elif abs(len(labels) - (seconds := int(np.ceil(video.duration_s - 0.5 - 1e-6)))) > LENGTH_TOLERANCE_S:
+        elif abs(len(labels) - (seconds := count_seconds(video.duration_s))) > LENGTH_TOLERANCE_S:
             missing[video_id] = f"other length: the annotation has {len(labels)} s and the video {seconds} s"
         else:
             truth[video_id] = np.array(labels + [0] * LENGTH_TOLERANCE_S)[:seconds]

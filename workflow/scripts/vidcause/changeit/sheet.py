@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from vidcause.errors import UserError
 from vidcause.sheets import read_sheet, split_cell
 
-STATES = ("initial", "action", "end")
+STATE_NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
+STATES = tuple(STATE_NAMES)
 
 
 class Category(BaseModel, frozen=True):

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from vidcause.changeit.guides import Guides
+from vidcause.changeit.sheet import STATES
 
-TEXTS = ("initial", "action", "end")
+TEXTS = STATES
+VIDEO_TEXTS = tuple(f"video_{state}" for state in STATES)
 EXEMPLARS = ("exemplar_initial", "exemplar_end")
 
 

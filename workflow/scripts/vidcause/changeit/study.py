@@ -15,6 +15,7 @@ from vidcause.changeit.options import (
 from vidcause.changeit.sheet import Category, read_categories
 from vidcause.config import Config, merge, parse_config
 from vidcause.corpus.ids import file_id, watch_url
+from vidcause.corpus.plan import shard_files
 from vidcause.corpus.sources import local_paths, video_files
 from vidcause.errors import UserError, suggest
 from vidcause.files import read_json
@@ -138,8 +139,7 @@ class Study:
 
     def held_out(self, plan: Path) -> list[str]:
         """The ids of this plan's videos that are annotated, here or in any other category."""
-        shards = [read_json(plan.parent / "shards" / f"{shard}.json") for shard in read_json(plan)["shards"]]
-        videos = [video for shard in shards for video in shard["videos"]]
+        videos = [video for shard in shard_files(plan) for video in read_json(Path(shard))["videos"]]
         return sorted(
             video["video_id"] for video in videos if not self._annotated.isdisjoint((video["key"], video["url"]))
         )

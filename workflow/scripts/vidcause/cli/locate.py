@@ -27,7 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> None:
     from vidcause.api.changes import locate
-    from vidcause.api.picture import NAMES, picture_format
+    from vidcause.api.picture import picture_format
+    from vidcause.changeit.sheet import STATE_NAMES
 
     start_logging()
     exit_quickly()
@@ -44,7 +45,7 @@ def main(arguments: Namespace) -> None:
         how = f"by the trained method {change.method}" if change.trained else "from the phrases alone"
         print(f"{change.video_id} ({change.duration_s:.0f} s), {how}")
         for state, moment in change.moments.items():
-            print(f"{NAMES[state]:<13} at {moment.time_s:>3} s, from {moment.start_s:>3} to {moment.stop_s:>3} s")
+            print(f"{STATE_NAMES[state]:<13} at {moment.time_s:>3} s, from {moment.start_s:>3} to {moment.stop_s:>3} s")
         print(f"Confidence    {change.confidence:.2f}")
     if picture:
         change.save_picture(picture)

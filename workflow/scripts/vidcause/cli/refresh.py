@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from vidcause.changeit.study import Study
-from vidcause.cli.workdir import add_workdir_arguments, enter_workdir
+from vidcause.cli.workdir import add_workdir_arguments
+from vidcause.config.reading import enter_workdir
 from vidcause.corpus.listing import listing_path, save_listing
 from vidcause.corpus.sources import listing_paths
 from vidcause.errors import UserError
@@ -16,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
-    config = enter_workdir(arguments)
+    config = enter_workdir(arguments.directory, arguments.configfile)
     study, download = Study(config), config.download
     names = arguments.categories or (study.categories if config.changeit.names_data else [])
     sources = [source for name in names for source in study.category(name).videos]

@@ -1,11 +1,13 @@
 """Make the next run try failed videos again: those that YouTube refused, and files that could not be decoded."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from typing import Any
 
-from vidcause.cli.tally import modified, reason_kind
-from vidcause.cli.workdir import add_workdir_arguments, enter_workdir
+from vidcause.cli.tally import modified
+from vidcause.cli.workdir import add_workdir_arguments
+from vidcause.config.reading import enter_workdir
+from vidcause.corpus.video import count_reasons
+from vidcause.errors import reason_kind
 from vidcause.files import read_record, write_json
 from vidcause.paths import RESULTS
 from vidcause.store import STORE
@@ -19,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
-    config = enter_workdir(arguments)
-    counts: Counter[str] = Counter()
+    config = enter_workdir(arguments.directory, arguments.configfile)
+    reasons = []
 
     def chosen(record: dict[str, Any]) -> bool:
         named = not arguments.reasons or reason_kind(record.get("reason", "")) in arguments.reasons
@@ -36,13 +38,13 @@ def main(arguments: Namespace) -> None:
         if chosen(record := read_record(path)):
             # The reason stays, so that a run of videos that are still unavailable is not taken for a block.
             write_json(path, record | {"status": "pending"})
-            counts[reason_kind(record["reason"])] += 1
+            reasons.append(record["reason"])
     for path in STORE.glob("failures/*/*.json"):
         if "reason" in (record := read_record(path)) and chosen(record | {"status": "failed"}):
             path.unlink()
-            counts[reason_kind(record["reason"])] += 1
+            reasons.append(record["reason"])
 
-    if counts:
-        print("The next run tries again:", ", ".join(f"{count} {reason}" for reason, count in counts.most_common()))
+    if reasons:
+        print("The next run tries again:", count_reasons(reasons))
     else:
         print(f"No video has failed{' for that reason' if arguments.reasons else ''}.")

@@ -5,7 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from vidcause.cli.workdir import add_workdir_arguments, config_files, or_bundled, read_config_file
+from vidcause.cli.workdir import add_workdir_arguments
+from vidcause.config.reading import config_files, or_bundled, read_config_file
 from vidcause.files import write_json
 from vidcause.paths import BUNDLE
 
@@ -20,8 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def snakemake_arguments(arguments: Namespace) -> list[str]:
     unlimited = not (arguments.jobs or arguments.profile or os.environ.get("SNAKEMAKE_PROFILE"))
+    named = config_files(arguments.directory, arguments.configfile)
     # Reading the files here gives a bad one a message in place of Snakemake's traceback.
-    files = [str(file.absolute()) for file in config_files(arguments) if read_config_file(file)]
+    files = [str(file.absolute()) for file in named if read_config_file(file)]
     options = [
         ("--cores", arguments.cores or ("all" if unlimited else None)),
         ("--jobs", arguments.jobs),

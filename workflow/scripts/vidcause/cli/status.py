@@ -6,8 +6,9 @@ from pathlib import Path
 
 from vidcause.changeit.study import MAIN, Study
 from vidcause.cli.tally import Inventory, Tally, modified, vlogs
-from vidcause.cli.workdir import add_workdir_arguments, enter_workdir
+from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.config import Config
+from vidcause.config.reading import enter_workdir
 from vidcause.errors import UserError
 from vidcause.files import read_record, stamp, walk
 from vidcause.paths import RESULTS
@@ -22,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
-    config = enter_workdir(arguments)
+    config = enter_workdir(arguments.directory, arguments.configfile)
     is_demo = read_record(MARKER).get("demo")
     if is_demo is None or (is_demo and not config.is_demo):
         raise UserError(f"Nothing has been run in {Path.cwd()} with this config. Start with `vidcause run`.")

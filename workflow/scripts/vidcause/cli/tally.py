@@ -10,6 +10,7 @@ from pathlib import Path
 
 from vidcause.config import Config
 from vidcause.corpus.video import Video
+from vidcause.errors import reason_kind
 from vidcause.files import read_record, stamp
 from vidcause.paths import RESULTS
 from vidcause.project import model_slug
@@ -104,7 +105,3 @@ def latest_videos(plan: Path) -> Iterator[tuple[str, Video]]:
 
 def modified(path: Path) -> int:
     return (stamp(path) or [0, 0])[1]
-
-
-def reason_kind(reason: str) -> str:
-    return reason.partition(":")[0]

@@ -17,7 +17,7 @@ class Config(Settings):
     encoder: str = "google/siglip2-base-patch16-224"
     """Hub name or folder of the model that turns frames into features: SigLIP, CLIP, or image-only like DINOv2."""
     precision: Precision = "auto"
-    """Of the encoder. `auto` is bfloat16 where the hardware has it, else int8 for a base SigLIP on x86, else float32."""
+    """Of the encoder. `auto` is bfloat16 where the hardware has it, else int8 for a base SigLIP, else float32."""
     shard_size: int = Field(128, ge=1)
     """About this many videos at most make one job."""
     gpus: int = Field(1, ge=0, le=1)
@@ -29,6 +29,18 @@ class Config(Settings):
     @property
     def is_demo(self) -> bool:
         return not (self.changeit.names_data or self.whyact.names_data)
+
+    @property
+    def has_changeit(self) -> bool:
+        return self.is_demo or self.changeit.names_data
+
+    @property
+    def has_whyact(self) -> bool:
+        return self.is_demo or self.whyact.names_data
+
+    @property
+    def has_vlogs(self) -> bool:
+        return self.is_demo or bool(self.whyact.vlogs)
 
 
 def parse_config(values: Any, source: str = "config") -> Config:

@@ -11,7 +11,7 @@ from filelock import FileLock
 from yt_dlp import YoutubeDL
 
 from vidcause.config.base import Download
-from vidcause.corpus.records import file_record, recall, record_path
+from vidcause.corpus.records import file_record, page_record, recall, record_path
 from vidcause.corpus.verdicts import Blocked, Refusal
 from vidcause.corpus.video import Video
 from vidcause.corpus.youtube import YouTube
@@ -137,9 +137,8 @@ def _download(kind: str, max_duration_s: float | None, youtube: YouTube, video: 
     def request(client: YoutubeDL) -> dict[str, Any]:
         shutil.rmtree(scratch, ignore_errors=True)
         info = client.extract_info(video.url, download=False)
-        facts = {"title": info.get("title"), "duration_s": info.get("duration")}
-        if info.get("live_status") in ("is_live", "is_upcoming"):
-            return facts | {"status": "dropped", "reason": "live"}
+        if "status" in (facts := page_record(info)):
+            return facts
         if max_duration_s and (facts["duration_s"] or 0) > max_duration_s:
             return facts
         if len(info.get("requested_formats", ())) > 1 and not shutil.which("ffmpeg"):

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from vidcause.config.base import Download
 from vidcause.corpus.ids import as_url, is_youtube, remote_video
+from vidcause.corpus.records import page_record
 from vidcause.corpus.verdicts import Refusal
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
@@ -40,8 +41,8 @@ def read_listing(source: str, download: Download) -> list[Video]:
     ]
 
 
-def save_listing(source: str, download: Download) -> int:
-    """List a source afresh and return its size. An earlier listing is kept beside it, under the time it ended."""
+def save_listing(source: str, download: Download) -> None:
+    """List a source afresh. An earlier listing is kept beside it, under the time it ended."""
     from vidcause.corpus.youtube import YouTube
 
     # Without the extractor argument, an incomplete page ends the list early with only a warning.
@@ -62,7 +63,6 @@ def save_listing(source: str, download: Download) -> int:
     if earlier := read_record(path):
         write_json(path.with_suffix(f".until-{now:%Y%m%dT%H%M%S}.json"), earlier)
     write_json(path, {"source": source, "listed": now.isoformat(timespec="seconds"), "entries": entries})
-    return len(entries)
 
 
 def _request(source: str, download: Download) -> str:
@@ -80,7 +80,7 @@ def _entries(info: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if "entries" in info:
         for entry in filter(None, info["entries"]):
             yield from _entries(entry)
-    elif info.get("live_status") not in ("is_live", "is_upcoming"):
+    elif "status" not in (facts := page_record(info)):
         url = info.get("webpage_url") or info["url"]
         if remote_video(url):  # searches also find channels
-            yield {"url": url, "title": info.get("title") or "", "duration_s": info.get("duration")}
+            yield facts | {"url": url, "title": facts["title"] or ""}

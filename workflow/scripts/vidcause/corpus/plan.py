@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from vidcause.corpus.video import Video, write_videos
-from vidcause.files import digest, read_record, stamp
+from vidcause.files import digest, read_json, read_record, stamp
 from vidcause.store import is_stale, write_manifest
 
 
@@ -22,6 +22,25 @@ def plan_round(plan: Path) -> int:
     if not record:
         return 0
     return int(record["round"]) + any(map(is_stale, [plan, *plan.parent.glob("shards/*.*.json")]))
+
+
+def shard_file(plan: Path, shard: str, stage: str = "") -> str:
+    """A shard's list, or the manifest of one stage of it."""
+    return str(plan.parent / "shards" / ".".join(filter(None, [shard, stage, "json"])))
+
+
+def shard_files(plan: str | Path, stage: str = "") -> list[str]:
+    """For every shard of a finished plan."""
+    return [shard_file(Path(plan), shard, stage) for shard in read_json(Path(plan))["shards"]]
+
+
+def located_shard(plan: Path, shard: str, download_stage: str) -> str:
+    """The file that gives a shard's videos their paths. A shard whose videos are all at hand skips the download."""
+    return shard_file(plan, shard, download_stage if shard in read_json(plan)["remote"] else "")
+
+
+def download_files(plan: str | Path, download_stage: str) -> list[str]:
+    return [shard_file(Path(plan), shard, download_stage) for shard in read_json(Path(plan))["remote"]]
 
 
 def write_plan(plan: Path, videos: list[Video], files: Iterable[Path], shard_size: int, plan_round: int) -> None:

@@ -1,13 +1,12 @@
 """Fetches the files of a published dataset."""
 
-import hashlib
 from collections.abc import Iterator
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
 from vidcause.errors import UserError, describe
-from vidcause.files import atomic
+from vidcause.files import atomic, file_sha256
 from vidcause.job import log
 
 MAX_BYTES = 200_000_000
@@ -15,11 +14,11 @@ MAX_BYTES = 200_000_000
 
 def fetch_file(url: str, sha256: str, target: Path) -> None:
     """Make `target` the file with this digest. A good copy costs no request, and a bad download replaces nothing."""
-    if target.is_file() and _sha256(target) == sha256:
+    if target.is_file() and file_sha256(target) == sha256:
         return
     with atomic(target) as partial:
         download(url, partial)
-        if (found := _sha256(partial)) != sha256:
+        if (found := file_sha256(partial)) != sha256:
             raise UserError(f"{url} is not the published file: its SHA-256 is {found}, and should be {sha256}.")
 
 
@@ -46,8 +45,3 @@ def _chunks(url: str) -> Iterator[bytes]:
             f"Could not download {url}: {describe(error)}.\n"
             "Run the same command again, or get the dataset another way and name its folder in the config."
         ) from None
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -25,5 +25,11 @@ def recall(video: Video, kind: str, download: Download) -> Video:
     return video.marked(record.get("status", "pending"), record.get("reason", "not downloaded yet"))
 
 
+def page_record(info: dict[str, Any]) -> dict[str, Any]:
+    """What yt-dlp says of a video. A live or upcoming one is dropped."""
+    live = {"status": "dropped", "reason": "live"} if info.get("live_status") in ("is_live", "is_upcoming") else {}
+    return {"title": info.get("title"), "duration_s": info.get("duration"), **live}
+
+
 def file_record(file: Path, **facts: Any) -> dict[str, Any]:
     return {"file": file.name, "size": file.stat().st_size, **facts}

@@ -1,10 +1,12 @@
 """One video of a corpus, and what has become of it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from vidcause.errors import UserError, reason_kind
 from vidcause.files import read_json
 from vidcause.store import write_manifest
 
@@ -40,3 +42,18 @@ def write_videos(manifest: Path, videos: list[Video], files: Iterable[Path] = ()
     """The manifest of a shard's job. While a video is pending, the next run repeats the job."""
     unfinished = any(video.status == "pending" for video in videos)
     write_manifest(manifest, files, unfinished, videos=[asdict(video) for video in videos], **content)
+
+
+def refuse_pending(videos: Sequence[Any], what: str) -> None:
+    """Stop the run if any of these, videos or rows of videos.parquet, has not arrived."""
+    if pending := [video for video in videos if video.status == "pending"]:
+        raise UserError(
+            f"{len(pending)} of {len(videos)} {what} are still pending, such as {pending[0].video_id} "
+            f"({pending[0].reason}).\n"
+            "Run the same command to try them again, or set `download.allow_missing: true` to go on without them."
+        )
+
+
+def count_reasons(reasons: Iterable[str]) -> str:
+    counts = Counter(reason_kind(reason) or "kept" for reason in reasons)
+    return ", ".join(f"{count} {reason}" for reason, count in counts.most_common()) or "none"

@@ -9,6 +9,7 @@ from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo
 from vidcause.files import read_record, write_json
 from vidcause.media.isolate import call_each, workers_for
+from vidcause.media.timeline import video_duration
 from vidcause.store import Store
 
 
@@ -43,6 +44,10 @@ class Measurement:
                 failures.add(video.key, str(value))
             else:
                 write_json(self.store.path(video.key), {"value": value})
+
+
+def durations() -> Measurement:
+    return Measurement("duration", video_duration, version=1)
 
 
 @dataclass(frozen=True)

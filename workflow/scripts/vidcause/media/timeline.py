@@ -1,5 +1,6 @@
 """When each frame of a file is on screen, read from its packets without decoding any."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,8 +28,16 @@ class Timeline:
 
     def each_second(self) -> np.ndarray:
         """The frame on screen at t + 0.5 s, for every t at which the video still runs."""
-        moments = np.arange(0.5, self.duration_s - 1e-6)
+        return self.on_screen(np.arange(count_seconds(self.duration_s)) + 0.5)
+
+    def on_screen(self, moments: np.ndarray) -> np.ndarray:
+        """The position in `times` of the frame that is shown at each moment."""
         return np.searchsorted(self.times, moments + 1e-6, side="right") - 1
+
+
+def count_seconds(duration_s: float) -> int:
+    """The rows of a video's features: the seconds whose middle it reaches."""
+    return max(0, math.ceil(duration_s - 0.5 - 1e-6))
 
 
 @contextmanager

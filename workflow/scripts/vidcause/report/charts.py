@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
+from vidcause.errors import reason_kind
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -71,7 +73,7 @@ class Step(NamedTuple):
 def funnel(table: pd.DataFrame) -> dict[str, Any]:
     """From the rows of a table to those that are kept, by status and by the reason's first words."""
     lost = table[table.status != "kept"]
-    counts = Counter(zip(lost.status, (reason.partition(":")[0] for reason in lost.reason), strict=True))
+    counts = Counter(zip(lost.status, map(reason_kind, lost.reason), strict=True))
     steps, left = [], len(table)
     for (status, reason), count in counts.most_common():
         left -= count

@@ -39,15 +39,16 @@ class Parts:
     def __init__(self, config: Config, targets: Iterable[str]) -> None:
         asked = {Path(os.path.relpath(target)) for target in targets}
         study = Study(config)
-        has_changeit = config.is_demo or config.changeit.names_data
-        chains = [[*stages(name), CHANGEIT] for name in study.categories] if has_changeit else []
-        if config.is_demo or config.whyact.names_data:
-            chains.append([CLIPS, REASONS] if config.is_demo or config.whyact.vlogs else [REASONS])
+        chains = [[*stages(name), CHANGEIT] for name in study.categories] if config.has_changeit else []
+        if config.has_whyact:
+            chains.append([CLIPS, REASONS] if config.has_vlogs else [REASONS])
         self.named = list(dict.fromkeys(file for chain in chains for file in chain))
 
         # A category that has left the sheet is about to be set aside.
         names = (
-            list(study.sheet) if has_changeit else sorted(f.parent.name for f in CHANGEIT.parent.glob("*/plan.json"))
+            list(study.sheet)
+            if config.has_changeit
+            else sorted(f.parent.name for f in CHANGEIT.parent.glob("*/plan.json"))
         )
         known = [*(file for name in names for file in stages(name)), CHANGEIT, ABLATIONS, CLIPS, REASONS, AGREEMENT]
         is_replaced = read_record(MARKER).get("demo", config.is_demo) != config.is_demo  # as a dry run sees it

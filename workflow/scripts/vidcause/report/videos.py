@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vidcause.changeit.sheet import STATES
 from vidcause.files import read_json
 from vidcause.report.site import Site, number
 
-MOMENTS = ("initial", "action", "end")
 TIMELINE_POINTS = 240  # about one for each two pixels of a card
 
 
@@ -26,7 +26,7 @@ def timelines(seconds: pd.DataFrame) -> dict[str, dict[str, Any]]:
 
     Methods' scores have no common scale, so a lane's full height is the category's highest score for that moment.
     """
-    scores = seconds[list(MOMENTS)].to_numpy()
+    scores = seconds[list(STATES)].to_numpy()
     heights = np.rint(255 * scores / np.maximum(scores.max(0), np.finfo(np.float32).tiny)).astype(np.uint8)
     found = {}
     for video_id, rows in seconds.groupby("video_id").indices.items():
@@ -50,7 +50,7 @@ def _found(site: Site, folder: Path, frames: Path) -> dict[str, dict[str, Any]]:
         moments = [
             {"at": row[f"{name}_s"], "start": row[f"{name}_start_s"], "stop": row[f"{name}_stop_s"]}
             | {"frame": site.copy(picture)}
-            for name, picture in zip(MOMENTS, pictures[row["video_id"]], strict=True)
+            for name, picture in zip(STATES, pictures[row["video_id"]], strict=True)
         ]
         found[row["video_id"]] |= {"confidence": number(row["confidence"]), "moments": moments}
     for video_id, rows in pd.read_parquet(folder / "truth.parquet").groupby("video_id"):

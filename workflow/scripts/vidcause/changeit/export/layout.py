@@ -1,8 +1,6 @@
 """Writes the video lists, thresholds and annotations as the published ChangeIt lays them out."""
 
-import csv
 import re
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +9,7 @@ from vidcause import job
 from vidcause.changeit.annotations import annotation_files, read_labels
 from vidcause.changeit.sheet import Category
 from vidcause.corpus.ids import ID
-from vidcause.files import atomic
+from vidcause.sheets import write_rows
 
 MEANINGS = ("background/noannotation", "state1", "action", "state2")  # as the published labels.csv names them
 
@@ -19,11 +17,6 @@ MEANINGS = ("background/noannotation", "state1", "action", "state2")  # as the p
 def as_text(cell: str) -> str:
     """Keeps a spreadsheet from running a cell as a formula. A YouTube id may start with `-`, but can call nothing."""
     return f"'{cell}" if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(ID, cell) else cell
-
-
-def write_rows(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
 
 
 def main(categories: tuple[Category, ...], relevance: list[Path], out: Path) -> None:

@@ -1,7 +1,6 @@
 """Writes the frame triplets as an image folder with a metadata table, which Hugging Face `datasets` loads."""
 
 import shutil
-from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +8,7 @@ import yaml
 
 from vidcause import job
 from vidcause.changeit.sheet import STATES, Category
+from vidcause.corpus.video import count_reasons
 from vidcause.errors import UserError
 from vidcause.files import read_json
 from vidcause.tables import write_table
@@ -53,10 +53,10 @@ def main(
     out: Path,
 ) -> None:
     """Each list has a file for each category."""
-    parts, left_out = [], Counter[str]()
+    parts, left_out = [], []
     for category, *tables, manifest in zip(categories, videos, relevance, predictions, frames, strict=True):
         saved, rows = read_json(manifest), category_rows(category, *tables)
-        left_out.update(reason.partition(":")[0] for reason in saved["left_out"].values())
+        left_out += saved["left_out"].values()
         parts.append(
             rows[rows.video_id.isin(saved["frames"])].sort_values("confidence", ascending=False, kind="stable")
         )
@@ -64,7 +64,7 @@ def main(
             (out / row["split"] / category.name).mkdir(parents=True, exist_ok=True)
             for source, column in zip(saved["frames"][row["video_id"]], FILE_COLUMNS, strict=True):
                 shutil.copyfile(source, out / row["split"] / row[column])
-    table, reasons = pd.concat(parts), ", ".join(f"{n} {reason}" for reason, n in left_out.most_common()) or "none"
+    table, reasons = pd.concat(parts), count_reasons(left_out)
     if table.empty:
         raise UserError(f"There are no frames to export ({reasons}). Put the videos back, and run this again.")
 

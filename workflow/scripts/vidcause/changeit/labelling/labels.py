@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from vidcause import job
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL, LABELS, annotation_files, read_labels
-from vidcause.changeit.export.layout import write_rows
 from vidcause.changeit.metrics import LENGTH_TOLERANCE_S, mean
 from vidcause.config.changeit import Name
 from vidcause.config.labelling import Labelling
-from vidcause.errors import UserError
+from vidcause.errors import UserError, first_problem
 from vidcause.labelstudio import Annotation, read_exports
+from vidcause.sheets import write_rows
 from vidcause.store import write_manifest
 
 NUMBERS = {"initial state": INITIAL, "action": ACTION, "end state": END}
@@ -84,8 +84,7 @@ def _parse(model: type[Parsed], values: dict[str, Any], source: str) -> Parsed:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise UserError(f"{source}, at '{'.'.join(map(str, first['loc']))}': {first['msg']}.") from None
+        raise UserError(f"{source}, at {first_problem(error)}.") from None
 
 
 def main(settings: Labelling, import_round: int, out: Path) -> None:

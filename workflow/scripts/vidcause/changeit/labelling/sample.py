@@ -40,11 +40,10 @@ def write_preview(task: Task) -> None:
     """Exactly as many seconds as the features have rows."""
     timeline, convert = read_timeline(task.source), Pictures()
     moments = (np.arange(FPS * len(timeline.each_second())) + 0.5) / FPS
-    positions = np.searchsorted(timeline.times, moments + 1e-6, side="right") - 1
 
     def pictures() -> Iterator[np.ndarray]:
         size = None
-        for frame in read_frames(task.source, timeline, positions):
+        for frame in read_frames(task.source, timeline, timeline.on_screen(moments)):
             size = size or _preview_size(*upright_size(frame))
             yield convert(frame, size)
 

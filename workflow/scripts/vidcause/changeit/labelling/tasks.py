@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from vidcause import job
+from vidcause.changeit.sheet import STATE_NAMES
 from vidcause.errors import UserError
 from vidcause.files import read_json
 from vidcause.labelstudio import media_address, write_tasks
 from vidcause.paths import RESULTS
 
 CONFIG = Path(__file__).with_name("config.xml")
-NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
 
 
 def task_data(category: dict[str, Any], video: dict[str, Any], media_url: str) -> dict[str, Any]:
     """It holds all that the import needs, whatever has become of the results by then."""
-    guide = [f"{NAMES[state]}: {' or '.join(texts)}" for state, texts in category["descriptions"].items()]
+    guide = [f"{STATE_NAMES[state]}: {' or '.join(texts)}" for state, texts in category["descriptions"].items()]
     return {
         "video": media_address(Path(video["preview"]), RESULTS, media_url),
         "name": f"{category['name']}/{video['video_id']}",

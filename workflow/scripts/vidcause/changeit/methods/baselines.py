@@ -9,7 +9,7 @@ import numpy as np
 from vidcause.changeit.dataset import TrainingSet
 from vidcause.changeit.methods.base import Checkpoint, Method, NotApplicable, Scores, Weights
 from vidcause.changeit.options import MethodOptions
-from vidcause.changeit.similarity import EXEMPLARS, TEXTS, similarities
+from vidcause.changeit.similarity import EXEMPLARS, TEXTS, VIDEO_TEXTS, similarities
 
 
 class ZeroShot(Method):
@@ -28,7 +28,7 @@ class ZeroShot(Method):
 
 
 class VideoZeroShot(ZeroShot):
-    guides = tuple(f"video_{name}" for name in TEXTS)
+    guides = VIDEO_TEXTS
     needs = "descriptions and `changeit.video_encoder`"
 
 

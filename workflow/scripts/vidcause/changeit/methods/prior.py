@@ -6,12 +6,12 @@ from scipy.special import expit
 from vidcause.changeit.guides import Guides
 from vidcause.changeit.methods.base import Weights
 from vidcause.changeit.relevance import otsu_threshold
-from vidcause.changeit.similarity import EXEMPLARS, TEXTS, similarities, stream, unit
+from vidcause.changeit.similarity import EXEMPLARS, TEXTS, VIDEO_TEXTS, similarities, stream, unit
 
 PRESENCE_SLOPE = 3.0  # log odds for a standard deviation of the presence score
 PHASE_SLOPE = 0.5  # log odds for a standard deviation of the phase scores
 LIMIT = 3.0  # no one frame is trusted beyond this
-KINDS = {"text": TEXTS, "video": tuple(f"video_{name}" for name in TEXTS), "exemplar": EXEMPLARS}
+KINDS = {"text": TEXTS, "video": VIDEO_TEXTS, "exemplar": EXEMPLARS}
 
 
 def calibrate(videos: list[np.ndarray], guides: Guides, adapt: bool = True) -> Weights:

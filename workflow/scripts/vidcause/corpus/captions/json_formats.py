@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from vidcause.corpus.captions.subtitles import STYLE
 from vidcause.corpus.captions.words import Cue
+from vidcause.errors import first_problem
 
 Time = Annotated[float, Field(ge=0, lt=1e10)]
 
@@ -40,9 +41,7 @@ def json_cues(text: str) -> list[Cue]:
             return [_snippet_cue(snippet) for snippet in TypeAdapter(list[Snippet]).validate_json(text)]
         return [_event_cue(event) for event in Json3.model_validate_json(text).events if event.segs]
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise ValueError(f"{first['msg']} at '{where}'" if where else first["msg"]) from None
+        raise ValueError(first_problem(error)) from None
 
 
 def _event_cue(event: Event) -> Cue:

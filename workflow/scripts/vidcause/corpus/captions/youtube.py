@@ -9,7 +9,7 @@ from yt_dlp import YoutubeDL
 
 from vidcause.config.base import Download
 from vidcause.corpus.download import fetch_all
-from vidcause.corpus.records import file_record, record_path
+from vidcause.corpus.records import file_record, page_record, record_path
 from vidcause.corpus.verdicts import Refusal
 from vidcause.corpus.video import Video
 from vidcause.corpus.youtube import YouTube
@@ -54,9 +54,8 @@ def _fetch(youtube: YouTube, video: Video) -> dict[str, Any]:
 
     def request(client: YoutubeDL) -> dict[str, Any]:
         info = client.extract_info(video.url, download=False)
-        facts = {"title": info.get("title"), "duration_s": info.get("duration")}
-        if info.get("live_status") in ("is_live", "is_upcoming"):
-            return facts | {"status": "dropped", "reason": "live"}
+        if "status" in (facts := page_record(info)):
+            return facts
         if language := _spoken_language(info):  # English subtitles of other speech are not what the speaker said
             return facts | {"status": "dropped", "reason": f"not English: YouTube hears '{language}'"}
         track = choose_track(info)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from vidcause.errors import UserError
+from vidcause.errors import UserError, first_problem
 from vidcause.labelstudio import Annotation, Task, from_choice, read_exports
 from vidcause.whyact.reasons.clip import NO_REASON, Clip
 
@@ -53,8 +53,7 @@ def _annotated(task: Task) -> Annotated:
         data = _Data.model_validate(task.data)
         answers = tuple(map(_answer, task.annotations))
     except ValidationError as error:
-        first = error.errors()[0]
-        raise UserError(f"{task.source}: {' '.join(map(str, first['loc']))}: {first['msg']}.") from None
+        raise UserError(f"{task.source}: {first_problem(error)}.") from None
     reasons = tuple(from_choice(option.value) for option in data.options if option.value != NO_REASON)
     clip = Clip(reasons=reasons, **data.model_dump(exclude={"options"}))
     for answer in answers:

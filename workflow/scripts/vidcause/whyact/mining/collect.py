@@ -1,15 +1,13 @@
 """Joins the shards into clips.parquet and videos.parquet."""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
 from vidcause import job
-from vidcause.corpus.video import Video, read_videos
-from vidcause.errors import UserError
+from vidcause.corpus.video import Video, count_reasons, read_videos, refuse_pending
 from vidcause.files import read_json
 from vidcause.tables import write_table
 from vidcause.whyact.mining.actions import read_actions
@@ -34,23 +32,14 @@ def final_verdict(video: Video, candidates: int, kept: int) -> Video:
     return video.marked("dropped", reason)
 
 
-def tally(reasons: Iterable[str]) -> str:
-    counts = Counter(reason.partition(":")[0] or "kept" for reason in reasons)
-    return ", ".join(f"{count} {reason}" for reason, count in counts.most_common()) or "none"
-
-
 def _table(rows: list[dict], columns: dict[str, pa.DataType]) -> pd.DataFrame:
     return pa.Table.from_pylist(rows, pa.schema(columns)).to_pandas()
 
 
 def main(shards: list[Path], allow_missing: bool, clips: Path, videos: Path, sheet: Path | None = None) -> None:
     listed = sorted((video for shard in shards for video in read_videos(shard)), key=lambda video: video.video_id)
-    pending = [video for video in listed if video.status == "pending"]
-    if pending and not allow_missing:
-        raise UserError(
-            f"{len(pending)} of {len(listed)} vlogs are still pending, such as {pending[0].video_id} "
-            f"({pending[0].reason}).\nRun the same command again, or set `download.allow_missing: true`."
-        )
+    if not allow_missing:
+        refuse_pending(listed, "vlogs")
     actions = read_actions(sheet)
     # Words that share one time, in faulty captions, could give an id twice.
     found = {clip["clip_id"]: clip for shard in shards for clip in read_json(shard)["clips"]}.values()
@@ -62,8 +51,8 @@ def main(shards: list[Path], allow_missing: bool, clips: Path, videos: Path, she
     counted = [vars(v) | {"candidate_clips": candidates[v.video_id], "kept_clips": kept[v.video_id]} for v in judged]
     write_table(clips, _table(rows, CLIP_COLUMNS))
     write_table(videos, _table(counted, VIDEO_COLUMNS))
-    job.log.info("Vlogs: %s", tally(video.reason for video in judged))
-    job.log.info("Clips: %s", tally(row["reason"] for row in rows))
+    job.log.info("Vlogs: %s", count_reasons(video.reason for video in judged))
+    job.log.info("Clips: %s", count_reasons(row["reason"] for row in rows))
 
 
 if __name__ == "__main__":

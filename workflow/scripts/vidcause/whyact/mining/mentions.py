@@ -1,9 +1,10 @@
 """From timed words to actions that are spoken of near a causal marker."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -44,6 +45,12 @@ def find_mentions(
     markers = find_markers(texts, settings.markers)
     near = _near(markers, settings.max_distance, len(texts)) if need_marker else None
     return mentions_of(words, find_verbs(texts, actions, near), markers, settings, need_marker)
+
+
+def within(mentions: list[Mention], duration_s: float | None) -> list[Mention]:
+    """Cut to the video's length, which captions can outlast."""
+    limit_s = round(duration_s or math.inf, 3)
+    return [replace(mention, end_s=min(mention.end_s, limit_s)) for mention in mentions if mention.verb_s < limit_s]
 
 
 def find_markers(texts: Sequence[str], names: Iterable[str]) -> list[Marker]:

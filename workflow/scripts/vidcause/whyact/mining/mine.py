@@ -1,6 +1,5 @@
 """Finds the candidate clips in a shard's transcripts."""
 
-import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -13,14 +12,13 @@ from vidcause.corpus.captions.words import BadTranscript
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.errors import UserError
 from vidcause.files import digest, read_json, read_record, write_json
-from vidcause.media.measurements import Failures, Measurement
-from vidcause.media.timeline import video_duration
+from vidcause.media.measurements import Failures, durations
 from vidcause.store import Store
 from vidcause.tables import is_whole
 from vidcause.whyact.mining import MENTIONS_VERSION
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.listing import footage
-from vidcause.whyact.mining.mentions import find_mentions
+from vidcause.whyact.mining.mentions import find_mentions, within
 from vidcause.whyact.mining.stores import caption_words
 from vidcause.whyact.mining.tagging import base_form
 from vidcause.whyact.mining.transcripts import NO_SPEECH_MODEL, check_words
@@ -28,13 +26,13 @@ from vidcause.whyact.mining.transcripts import NO_SPEECH_MODEL, check_words
 
 def with_durations(videos: list[Video]) -> list[Video]:
     """Measure the local videos. One that cannot be read fails here."""
-    durations, failures = Measurement("duration", video_duration, version=1), Failures()
+    duration, failures = durations(), Failures()
     local = {v.video_id: failures.applied(footage(v)) for v in videos if v.path and v.status == "kept"}
-    durations.measure([video for video in local.values() if video.status == "kept"], failures)
+    duration.measure([video for video in local.values() if video.status == "kept"], failures)
 
     def measured(video: Video) -> Video:
         plain = failures.applied(footage(video))
-        return replace(plain, key=video.key, duration_s=durations.recall(plain).get("value"))
+        return replace(plain, key=video.key, duration_s=duration.recall(plain).get("value"))
 
     return [measured(video) if video.video_id in local else video for video in videos]
 
@@ -50,15 +48,13 @@ def store_captions(video: Video, downloaded: str | None) -> Path:
 
 
 def candidates(video: Video, table: Path, actions: list[str] | None, settings: Mentions) -> list[dict[str, Any]]:
-    """The video's mentions, none of which outlasts it."""
     store = Store("mentions", version=MENTIONS_VERSION, actions=actions, **settings.model_dump())
     path = store.path(digest(table))
     if not read_record(path):
         words = read_words(table)
         check_words(words, video.duration_s)
-        limit_s = round(video.duration_s or math.inf, 3)
-        found = [replace(m, end_s=min(m.end_s, limit_s)) for m in find_mentions(words, actions, settings)]
-        write_json(path, {"mentions": [asdict(mention) for mention in found if mention.verb_s < limit_s]}, indent=None)
+        found = within(find_mentions(words, actions, settings), video.duration_s)
+        write_json(path, {"mentions": list(map(asdict, found))}, indent=None)
     return list(read_json(path)["mentions"])
 
 

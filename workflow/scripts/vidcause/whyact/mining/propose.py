@@ -1,14 +1,14 @@
 """Proposes a sheet of actions and reasons from ConceptNet, with the counts of the paper's table 1."""
 
-import csv
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
 from vidcause import job
 from vidcause.config.mining import Proposal
-from vidcause.files import atomic, read_json, write_json
+from vidcause.files import read_json, write_json
 from vidcause.models import read_model
+from vidcause.sheets import write_rows
 from vidcause.whyact.mining.conceptnet import read_motives
 from vidcause.whyact.mining.similar import Embed, cluster_reasons, embedder
 from vidcause.whyact.mining.tagging import base_form
@@ -38,13 +38,12 @@ def propose(
 
 def write_sheet(path: Path, actions: Reasons, clips: Mapping[str, int]) -> None:
     """A row for each reason, beside those merged into it, so that a better wording is easy to pick."""
-    with atomic(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["action", "reasons", "merged", "clips"])
-        for action, groups in actions.items():
-            for group in groups:
-                best, *others = (text.lstrip("=+-@ ") for text in group)  # or a spreadsheet would run it
-                writer.writerow([action, best, " | ".join(others), clips[action]])
+    rows: list[list[object]] = [["action", "reasons", "merged", "clips"]]
+    for action, groups in actions.items():
+        for group in groups:
+            best, *others = (text.lstrip("=+-@ ") for text in group)  # or a spreadsheet would run it
+            rows.append([action, best, " | ".join(others), clips[action]])
+    write_rows(path, rows, "utf-8-sig")
 
 
 def main(

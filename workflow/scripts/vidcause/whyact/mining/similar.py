@@ -1,6 +1,7 @@
 """Which reasons say the same."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,15 @@ Embed = Callable[[Sequence[str]], np.ndarray]  # a unit vector for each text
 
 def embedder(model: Model) -> Embed:
     """It loads the model, and torch, only when first asked."""
-    loaded: list[Any] = []
 
-    def embed(texts: Sequence[str]) -> np.ndarray:
-        from vidcause.whyact.reasons.networks import Question
+    @cache
+    def network() -> Any:
         from vidcause.whyact.reasons.similarity import Embedder
 
-        if not loaded:
-            loaded.append(Embedder(model, "float32"))
-        return np.array(loaded[0].ask([Question(text) for text in texts]))
+        return Embedder(model, "float32")
+
+    def embed(texts: Sequence[str]) -> np.ndarray:
+        return np.array(network().embed(texts))
 
     return embed
 

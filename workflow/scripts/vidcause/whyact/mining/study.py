@@ -5,6 +5,7 @@ from pathlib import Path
 
 from vidcause.config import Config
 from vidcause.corpus.captions.files import find_captions
+from vidcause.corpus.plan import shard_file
 from vidcause.corpus.sources import local_paths
 from vidcause.corpus.video import read_videos
 from vidcause.errors import UserError
@@ -42,14 +43,10 @@ def watch_actions(config: Config, with_reasons: bool) -> str:
     return digest(actions if with_reasons else sorted(actions))
 
 
-def shard_file(shard: str, stage: str = "") -> str:
-    return str(PLAN.parent / "shards" / ".".join(filter(None, [shard, stage, "json"])))
-
-
 def last_before(stage: str, shard: str, config: Config) -> str:
     """The input of a stage. A shard skips the stages that none of its videos can need."""
     remote = shard in read_json(PLAN)["remote"]
-    uncaptioned = any(not has_captions(video) for video in read_videos(Path(shard_file(shard))))
+    uncaptioned = any(not has_captions(video) for video in read_videos(Path(shard_file(PLAN, shard))))
     needed = {
         "": True,
         "captions": remote,
@@ -59,7 +56,7 @@ def last_before(stage: str, shard: str, config: Config) -> str:
         "clips": True,
     }
     earlier = list(needed)[: list(needed).index(stage)]
-    return shard_file(shard, next(name for name in reversed(earlier) if needed[name]))
+    return shard_file(PLAN, shard, next(name for name in reversed(earlier) if needed[name]))
 
 
 def conceptnet_file(config: Config) -> Path:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from vidcause.errors import UserError, suggest
+from vidcause.errors import UserError, first_problem, nearest, suggest
 from vidcause.files import read_text
 from vidcause.whyact.reasons.clip import NO_REASON, Clip
 
@@ -95,13 +95,12 @@ def _parse(fields: Any) -> Record:
         raise ValueError(f"a clip is an object with the keys {', '.join(Record.model_fields)}.")
     # Users may keep notes under keys of their own, but a near miss is a typo that would drop words silently.
     for key in fields.keys() - Record.model_fields.keys():
-        if (hint := suggest(key, Record.model_fields.keys() - fields.keys())).startswith("Did"):
-            raise ValueError(f"unknown key '{key}'. {hint}")
+        if near := nearest(key, Record.model_fields.keys() - fields.keys()):
+            raise ValueError(f"unknown key '{key}'. Did you mean '{near}'?")
     try:
         return Record.model_validate(fields)
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise ValueError(f"'{problem['loc'][0]}': {problem['msg'].removeprefix('Value error, ')}.") from None
+        raise ValueError(f"{first_problem(error)}.") from None
 
 
 def _clip(action: str, record: Record, clip_id: str) -> Clip:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from vidcause import job
 from vidcause.config.whyact import METHODS
+from vidcause.errors import reason_kind
 from vidcause.files import read_json, write_json
 from vidcause.whyact.reasons.annotations import Labelled
 from vidcause.whyact.reasons.metric import MEASURES, Prediction, calibration, evaluate
@@ -46,7 +47,7 @@ def with_video(truth: Labelled, predicted: dict[str, dict[str, Prediction]], man
         "clips": len(shared.clips),
         "missing_clips": len(lost),
         "missing_videos": len({clip.video_id for clip in lost}),
-        "missing_reasons": Counter(missing[clip.clip_id].partition(":")[0] for clip in lost),
+        "missing_reasons": Counter(reason_kind(missing[clip.clip_id]) for clip in lost),
         "methods": {method: measure(method, shared, found) for method, found in predicted.items()},
     }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from vidcause.config import Config
 from vidcause.config.whyact import WhyAct
 from vidcause.errors import UserError
-from vidcause.files import digest, read_json, read_text
+from vidcause.files import digest, read_text
 from vidcause.paths import RESOURCES, RESULTS
 from vidcause.project import watch_inputs
 from vidcause.whyact.reasons.published import SHA256, are_published
@@ -49,7 +49,7 @@ def watch_coefficients(config: Config) -> str:
 
 
 def mined_table(config: Config) -> list[Path]:
-    return [FOLDER / "clips.parquet"] if config.is_demo or config.whyact.vlogs else []
+    return [FOLDER / "clips.parquet"] if config.has_vlogs else []
 
 
 def dataset_name(config: Config) -> str:
@@ -57,12 +57,3 @@ def dataset_name(config: Config) -> str:
         return "demo"
     published = config.whyact.annotations == "download" or are_published(annotation_files(config))
     return "WhyAct" if published else "user"
-
-
-def shard_file(shard: str, stage: str = "") -> str:
-    return str(PLAN.parent / "shards" / ".".join(filter(None, [shard, stage, "json"])))
-
-
-def located_shard(shard: str) -> str:
-    """A shard whose videos are all at hand skips the download."""
-    return shard_file(shard, "videos" if shard in read_json(PLAN)["remote"] else "")

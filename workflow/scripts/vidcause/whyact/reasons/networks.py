@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from vidcause.device import fast_dtype, find_device
-from vidcause.errors import UserError
+from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, write_json
 from vidcause.job import Progress
 from vidcause.models import Model
@@ -57,7 +57,7 @@ class Network:
         except UserError:
             raise
         except Exception as error:  # a damaged file, another architecture and a missing package share no class
-            raise UserError(f"{self.unsuitable()} Loading it failed: {str(error).strip().splitlines()[0]}") from None
+            raise UserError(f"{self.unsuitable()} Loading it failed: {first_line(error)}") from None
         # transformers fills a missing head with random weights, which would give scores that mean nothing.
         if any("pooler" not in key for key in report["missing_keys"]):
             raise self.unsuitable()

@@ -1,11 +1,11 @@
 """Downloads the published WhyAct annotations."""
 
-import hashlib
 import shutil
 from pathlib import Path
 
 from vidcause import job
 from vidcause.corpus.published import fetch_file
+from vidcause.files import file_sha256
 
 COMMIT = "75100d2b149fdcaad96d31d640418d838bae8d5e"
 URL = f"https://raw.githubusercontent.com/MichiganNLP/vlog_action_reason/{COMMIT}/data"
@@ -16,7 +16,7 @@ SHA256 = {
 
 
 def are_published(files: list[Path]) -> bool:
-    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files} == SHA256
+    return {file.name: file_sha256(file) for file in files} == SHA256
 
 
 def main(downloads: Path, out: list[Path]) -> None:

@@ -31,11 +31,14 @@ class Embedder(Network):
             rows |= dict(zip(batch, torch.nn.functional.normalize(pooled).cpu().numpy(), strict=True))
         return [rows[index] for index in range(len(questions))]
 
+    def embed(self, texts: Sequence[str]) -> list[np.ndarray]:
+        return self.ask([Question(text) for text in texts])
+
     def compare(self, clips: Sequence[Clip], passages: Sequence[Passage]) -> list[np.ndarray]:
         """The cosine of each clip's passage with each of its reasons."""
         spoken = [self.fit(clip, passage) for clip, passage in zip(clips, passages, strict=True)]
         texts = sorted({*spoken, *(reason for clip in clips for reason in clip.reasons)})
-        vectors = dict(zip(texts, self.ask([Question(text) for text in texts]), strict=True))
+        vectors = dict(zip(texts, self.embed(texts), strict=True))
         return [
             np.array([vectors[text] @ vectors[reason] for reason in clip.reasons])
             for clip, text in zip(clips, spoken, strict=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from vidcause.errors import UserError
+from vidcause.errors import UserError, first_problem
 from vidcause.files import read_text
 from vidcause.models import Model
 from vidcause.whyact.reasons.annotations import Labelled
@@ -46,9 +46,7 @@ def read_coefficients(path: Path) -> Coefficients:
     try:
         return Coefficients.model_validate_json(read_text(path))
     except ValidationError as error:
-        problem = error.errors()[0]
-        where = "".join(f"{part}: " for part in problem["loc"])
-        raise UserError(f"{path} is not a file of fusion coefficients ({where}{problem['msg']}).") from None
+        raise UserError(f"{path} is not a file of fusion coefficients ({first_problem(error)}).") from None
 
 
 def ready_made(models: Sequence[Model], dev_clips: int, file: Path | None = None) -> Coefficients | None:

@@ -6,8 +6,7 @@ from typing import Any
 
 from vidcause import job
 from vidcause.cores import job_cores
-from vidcause.corpus.video import Video, read_videos
-from vidcause.errors import UserError
+from vidcause.corpus.video import Video, read_videos, refuse_pending
 from vidcause.media.isolate import Finished, stream_each
 from vidcause.models import Model, read_model
 from vidcause.store import write_manifest
@@ -43,19 +42,17 @@ def main(shard: Path, study: Path, kind: str, model: Path, precision: str, allow
     store = Descriptions(kind, network, precision)
     pairs = with_videos(Study.read(study).clips, read_videos(shard))
     lacking = {store.path(clip, video): (clip, video) for clip, video in pairs if not store.has(clip, video)}
-    pending = [video for _, video in lacking.values() if video.status == "pending"]
-    if pending and not allow_missing:
-        raise UserError(
-            f"The videos of {len(pending)} clips are still pending, such as {pending[0].video_id} "
-            f"({pending[0].reason}).\nRun the same command again, or go on without: `download.allow_missing: true`."
-        )
+    needed = list(dict.fromkeys(video for _, video in lacking.values()))
+    if not allow_missing:
+        refuse_pending(needed, "videos")
     problems = {target: video.reason for target, (_, video) in lacking.items() if video.status != "kept"}
     if wanted := {target: pair for target, pair in lacking.items() if target not in problems}:
         problems |= dict(describe(wanted, kind, network, precision))
     targets = {clip.clip_id: store.path(clip, video) for clip, video in pairs}
     described = {clip_id: target for clip_id, target in targets.items() if target not in problems}
     missing = {clip_id: problems[target] for clip_id, target in targets.items() if target in problems}
-    write_manifest(out, described.values(), bool(pending), kind=kind, described=described, missing=missing)
+    unfinished = any(video.status == "pending" for video in needed)
+    write_manifest(out, described.values(), unfinished, kind=kind, described=described, missing=missing)
 
 
 if __name__ == "__main__":

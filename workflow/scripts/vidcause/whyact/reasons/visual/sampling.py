@@ -53,7 +53,7 @@ def positions(timeline: Timeline, span_s: tuple[float, float] | None, step_s: fl
         raise BadVideo(f"video too short: it has {timeline.duration_s:.0f} s, and the clip ends at {end_s:.0f} s")
     end_s = min(end_s, timeline.duration_s)
     moments = np.arange(start_s + min(0.5, (end_s - start_s) / 2), end_s, step_s)
-    return np.searchsorted(timeline.times, moments + 1e-6, side="right") - 1
+    return timeline.on_screen(moments)
 
 
 def sample_cut(cut: Cut) -> Iterator[np.ndarray]:
