@@ -36,7 +36,7 @@ format: .venv/installed
 	$(BIN)/ruff format .
 	$(BIN)/snakefmt Snakefile workflow/rules
 
-BENCHMARKS ?= sampler features training category accuracy scale whyact_corpus whyact_models
+BENCHMARKS ?= sampler features locate training category frames scale whyact_corpus whyact_models accuracy endurance
 bench: setup
 	for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python benchmarks/$$name.py || exit 1; done
 

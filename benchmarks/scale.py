@@ -5,18 +5,14 @@ not run: their outputs are empty files that `--touch` records, which cost a run 
 """
 
 import json
-import os
 import re
-import subprocess
-import sys
-import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from timing import cpu_time, test_data
+from inputs import plant_features
+from timing import project, python, test_data, vidcause
 from vidcause.changeit import encode, fetch
 from vidcause.changeit.study import Study
 from vidcause.config import parse_config
@@ -24,8 +20,6 @@ from vidcause.cores import machine_cores
 from vidcause.corpus.records import record_path
 from vidcause.corpus.video import Video, read_videos
 from vidcause.files import write_json
-from vidcause.media.feature_files import features_writer
-from vidcause.models import read_model
 from vidcause.paths import BUNDLE
 from vidcause.project import model_slug
 
@@ -36,23 +30,10 @@ SECONDS, WIDTH = 20, 8
 TOUCH = "import snakemake.cli, snakemake.executors.touch as t; t.Executor.SLEEPING_TIME = 0; snakemake.cli.main()"
 
 
-def vidcause(*words: str) -> str:
-    return python("-m", "vidcause.cli", *words)
-
-
-def python(*words: str) -> str:
-    done = subprocess.run([sys.executable, *words], capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stdout + done.stderr)
-    return done.stdout + done.stderr
-
-
 def measure(name: str, limit_s: float, expected: str, *words: str) -> None:
-    wall, cpu = time.perf_counter(), cpu_time()
-    output = vidcause(*words)
-    wall, cpu = time.perf_counter() - wall, cpu_time() - cpu
-    assert re.search(expected, output), output
-    print(f"{name:<56} {wall:6.2f} s   CPU {cpu:6.2f} s   limit {limit_s} s", flush=True)
+    run = vidcause(*words)
+    assert re.search(expected, run.output), run.output
+    print(f"{name:<56} {run.wall_s:6.2f} s   CPU {run.cpu_s:6.2f} s   limit {limit_s} s", flush=True)
 
 
 def plant_records(videos: list[Video], study: Study) -> list[Path]:
@@ -62,16 +43,6 @@ def plant_records(videos: list[Video], study: Study) -> list[Path]:
     for record in records:
         record.write_text(json.dumps({"file": f"{record.stem}.mp4", "size": 0, "duration_s": SECONDS}))
     return [record.with_suffix(".mp4") for record in records]
-
-
-def plant_features(videos: list[Video], study: Study) -> None:
-    stages = encode.Stages([read_model(MODEL)], study.encoding())
-    with features_writer(Path("planted.parquet"), "float32") as append:
-        append(np.random.default_rng(0).normal(size=(SECONDS, WIDTH)))
-    write_json(Path("planted.json"), {"value": SECONDS})
-    for video in videos:
-        os.link("planted.parquet", stages.streams[0].paths(video)[0])
-        os.link("planted.json", stages.duration.store.path(video.key))
 
 
 def run_shard(shard: Path, study: Study) -> None:
@@ -93,7 +64,7 @@ def main(published: Path) -> None:
     shards = sorted(Path("results/changeit").glob("*/shards/*.json"))
     listed = [video for shard in shards for video in read_videos(shard)]
     videos, count = list({video.key: video for video in listed}.values()), f"{len(listed):,}"
-    planned = vidcause("run", TARGET, "--dry-run")
+    planned = vidcause("run", TARGET, "--dry-run").output
     jobs = len(first) + len(re.findall(r"^(?:local)?(?:rule|checkpoint) \w+:$", planned, re.MULTILINE))
     print(
         f"{len(study.categories)} categories, {count} listed videos, {len(shards)} shards: {jobs:,} jobs (limit 2,500)"
@@ -105,7 +76,8 @@ def main(published: Path) -> None:
     measure("status, with every download deleted", 3, rf"total +{count} +{count} ", "status")
     for file in files:
         file.touch()
-    plant_features(videos, study)
+    rows = np.random.default_rng(0).normal(size=(SECONDS, WIDTH))
+    plant_features((video, rows) for video in videos)
     encoded = rf"total +{count}( +0){{4}} +{count} "
     measure("status, in mid-run (no shard finished)", 3, encoded, "status")
 
@@ -127,6 +99,5 @@ def main(published: Path) -> None:
 
 if __name__ == "__main__":
     published = test_data() / "changeit"
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
+    with project({}):
         main(published)

@@ -1,40 +1,22 @@
-"""Mining beside a full spaCy pass, and the motion score beside OpenCV's seeking. CPU time, on one thread."""
+"""Mining beside a full spaCy pass, and motion beside OpenCV's seeking, in CPU time. Then vlogs to clips, whole."""
 
-import json
-import os
-import subprocess
-import tempfile
 import time
-from itertools import pairwise
 from pathlib import Path
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import cv2
-import numpy as np
+import pandas as pd
 import spacy
+from threadpoolctl import threadpool_limits
 
-from timing import best_of, compare, test_data
-from vidcause.config.mining import Mentions
+from inputs import footage, looped, published_transcripts, vlogs
+from plain.clips import ACTIONS, SETTINGS, full_pass, near_markers, seeking_score
+from timing import best_of, compare, plain, project, test_data, vidcause
 from vidcause.corpus.captions.files import read_captions
 from vidcause.corpus.captions.words import Word
-from vidcause.media.ffmpeg import find_program
 from vidcause.media.motion import motion_score
-from vidcause.media.timeline import video_duration
-from vidcause.whyact.mining.actions import read_actions
-from vidcause.whyact.mining.mentions import find_markers, find_mentions, mentions_of
-from vidcause.whyact.mining.tagging import Verb
+from vidcause.whyact.mining.mentions import find_mentions
 
-ACTIONS, SETTINGS = set(read_actions()), Mentions()
-
-
-def published_transcripts(data: Path) -> list[list[Word]]:
-    """The dev texts, joined to a vlog's length. Each was picked for its hit, so little of them can be skipped."""
-    clips = [clip for clips in json.loads((data / "whyact/dev.json").read_bytes()).values() for clip in clips]
-    texts = " ".join(clip[part] for clip in clips for part in ("sentence_before", "sentence", "sentence_after")).split()
-    starts = np.random.default_rng(0).exponential(0.35, len(texts) + 1).cumsum().tolist()
-    words = list(map(Word, texts, starts, starts[1:]))
-    return [words[first : first + 3000] for first in range(0, len(words), 3000)]
+CLIPS = "results/whyact/clips.parquet"
 
 
 def punctuated(words: list[Word]) -> list[Word]:
@@ -42,23 +24,12 @@ def punctuated(words: list[Word]) -> list[Word]:
     return [word._replace(text=word.text + "." * (n % 15 == 14)) for n, word in enumerate(words)]
 
 
-def full_pass(nlp, words: list[Word]) -> list[Verb]:
-    starts = np.cumsum([0, *(len(word.text) + 1 for word in words)])
-    doc = nlp(" ".join(word.text for word in words))
-    found = [token for token in doc if token.tag_.startswith("VB") and token.lemma_.lower() in ACTIONS]
-    positions = np.searchsorted(starts, [token.idx for token in found], side="right") - 1
-    return [Verb(int(n), int(t.idx - starts[n]), t.lemma_.lower()) for n, t in zip(positions, found, strict=True)]
-
-
 def mining(name: str, transcripts: list[list[Word]], nlp) -> None:
     """The baseline is timed for its spaCy pass alone; vidcause for markers, verbs, sentences and context."""
     start = time.process_time()
     verbs = [full_pass(nlp, words) for words in transcripts]
     baseline_s = time.process_time() - start
-    expected = [
-        mentions_of(words, found, find_markers([word.text for word in words], SETTINGS.markers), SETTINGS)
-        for words, found in zip(transcripts, verbs, strict=True)
-    ]
+    expected = list(map(near_markers, transcripts, verbs))
 
     def ours() -> list:
         return [find_mentions(words, ACTIONS, SETTINGS) for words in transcripts]
@@ -68,39 +39,30 @@ def mining(name: str, transcripts: list[list[Word]], nlp) -> None:
     compare(f"Mining, {name}: {sizes}", baseline_s, best_of(ours, clock=time.process_time))
 
 
-def seeking_score(path: Path, step: int) -> float:
-    capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    frames = []
-    for number in range(0, int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), step):
-        capture.set(cv2.CAP_PROP_POS_FRAMES, number)
-        frames.append(cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2GRAY).ravel())
-    return float(np.median([np.corrcoef(pair)[0, 1] for pair in pairwise(frames)]))
+def motion(name: str, source: Path) -> None:
+    with project({}):
+        video, scores = looped(source, 120, Path("video.mp4")), {}
+        baseline_s = best_of(lambda: scores.update(theirs=seeking_score(video)), 2, time.process_time)
+        ours_s = best_of(lambda: scores.update(ours=motion_score(video, 100)), 2, time.process_time)
+    compare(f"Motion, 120 s of {name}: scores {scores['theirs']:.3f} and {scores['ours']:.3f}", baseline_s, ours_s)
 
 
-def motion(name: str, inputs: list[str], target: Path) -> None:
-    """`inputs` give ffmpeg two minutes of footage, which it copies without encoding."""
-    subprocess.run([find_program(), "-v", "error", *inputs, "-t", "120", "-c", "copy", target], check=True)
-    scores = {}
-    baseline_s = best_of(lambda: scores.update(theirs=seeking_score(target, 100)), 2, time.process_time)
-    ours_s = best_of(lambda: scores.update(ours=motion_score(target, 100)), 2, time.process_time)
-    facts = f"{video_duration(target):.0f} s, scores {scores['theirs']:.3f} and {scores['ours']:.3f}"
-    compare(f"Motion, {name}: {facts}", baseline_s, ours_s)
-
-
-def main() -> None:
-    data = test_data()
-    nlp = spacy.load("en_core_web_sm")
-    nlp("Warm up.")
-    published = published_transcripts(data)
-    mining("published texts", published, nlp)
-    mining("those with full stops", [punctuated(words) for words in published[::2]], nlp)
-    mining("caption files", [read_captions(path) for path in sorted((data / "captions").iterdir())], nlp)
-    cv2.setNumThreads(1)
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, folder in (("YouTube's encoding", "youtube"), ("a re-encoded vlog", "vlogs")):
-            longest = max(sorted((data / "footage" / folder).glob("*.mp4")), key=video_duration)
-            motion(name, ["-stream_loop", "-1", "-an", "-i", str(longest)], Path(scratch, f"{folder}.mp4"))
+def whole(count: int, words: int) -> None:
+    with project({"whyact": {"vlogs": "vlogs"}}):
+        baseline, ours = plain("clips", *vlogs(count, words)), vidcause("run", CLIPS)
+        cut = f"{len(list(Path().glob('*.mp4')))} and {pd.read_parquet(CLIPS).path.nunique()} clips"
+        compare(f"Snakemake, {count} × {words} words to {cut}", baseline.wall_s, ours.wall_s)
 
 
 if __name__ == "__main__":
-    main()
+    nlp, published = spacy.load("en_core_web_sm"), published_transcripts(3000)
+    nlp("Warm up.")
+    cv2.setNumThreads(1)
+    with threadpool_limits(1):
+        mining("published texts", published, nlp)
+        mining("those with full stops", [punctuated(words) for words in published[::2]], nlp)
+        mining("caption files", [read_captions(path) for path in sorted((test_data() / "captions").iterdir())], nlp)
+        motion("YouTube's encoding", footage("youtube")[-1])
+        motion("a re-encoded vlog", footage("vlogs")[-1])
+    whole(1, 300)
+    whole(6, 900)
