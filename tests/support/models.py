@@ -7,7 +7,7 @@ def save_tiny_encoder(folder, kind="siglip", seed=0):
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
     torch.manual_seed(seed)
-    tower = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    tower = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     letters = ["<pad>", "<unk>", *"abcdefghijklmnopqrstuvwxyz", "<end>"]
     ids = {"pad_token_id": 0, "bos_token_id": 1, "eos_token_id": len(letters) - 1}
     config = transformers.AutoConfig.for_model(

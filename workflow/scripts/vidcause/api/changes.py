@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -111,7 +112,7 @@ def locate(
         if (seconds := len(timeline.each_second())) < MIN_SECONDS:
             raise BadVideo(TOO_SHORT)
         name = trained.method if trained else UNTRAINED
-        learnt = trained.seeds[0] if trained else _from_phrases(descriptions, models)
+        learnt = trained.seeds[0] if trained else _from_phrases(tuple(descriptions.items()), *models)
         scores = find_method(name).score(learnt, np.hstack([_features(file, seconds, m, space) for m in models]))
         answer = asdict(predict(scores))
         frames = list(read_pictures(file, timeline, [answer[f"{state}_s"] for state in STATES]))
@@ -167,8 +168,9 @@ def _check(trained: Trained, models: list[Model], source: str) -> None:
         )
 
 
-def _from_phrases(descriptions: dict[str, tuple[str, ...]], models: list[Model]) -> Weights:
-    guides = embed_guides(models, GuideOptions(descriptions=descriptions, exemplars=None, precision="auto"))
+@lru_cache(maxsize=16)  # embedding the phrases takes as long as twenty seconds of video
+def _from_phrases(descriptions: tuple[tuple[str, tuple[str, ...]], ...], *models: Model) -> Weights:
+    guides = embed_guides(list(models), GuideOptions(descriptions=dict(descriptions), exemplars=None, precision="auto"))
     *_, last = find_method(UNTRAINED).fit(TrainingSet([], guides, np.ones(0)), MethodOptions(), 0)
     return last.weights()
 

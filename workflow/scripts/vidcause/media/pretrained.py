@@ -1,5 +1,6 @@
 """The towers of any other encoder, through transformers."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -22,8 +23,8 @@ def image_tower(model: Model, dtype: torch.dtype, int8: bool) -> Callable[[torch
     network, has_pooler = _load(model, unused="text_model", dtype=dtype)
     frames = window(model)
     for name, layer in list(network.named_modules()):
-        # The numbered blocks alone: pooling heads cost little, and some read their layers' weights directly.
-        if int8 and type(layer) is torch.nn.Linear and any(part.isdigit() for part in name.split(".")):
+        # The blocks after the first, as in SigLIP. Pooling heads cost little, and some read their weights directly.
+        if int8 and type(layer) is torch.nn.Linear and re.search(r"\.[1-9]\d*\.", name):
             network.set_submodule(name, Int8Linear(layer.weight, layer.bias))
 
     def forward(pixels: torch.Tensor) -> torch.Tensor:

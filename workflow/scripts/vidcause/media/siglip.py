@@ -43,7 +43,9 @@ class Tower:
             self.stored = {k: v for file in model.folder.glob("model*.safetensors") for k, v in load_file(file).items()}
         except SafetensorError as error:
             raise UserError(f"Cannot load {model.name} from {model.folder}: {error}") from None
-        self.blocks = [self._block(f"encoder.layers.{n}", int8) for n in range(self.config["num_hidden_layers"])]
+        # The first block stays in float32: its rounding alone can move a frame's features by over 1%.
+        count = self.config["num_hidden_layers"]
+        self.blocks = [self._block(f"encoder.layers.{n}", int8 and n > 0) for n in range(count)]
 
     def weight(self, name: str) -> torch.Tensor:
         if self.prefix + name not in self.stored:
