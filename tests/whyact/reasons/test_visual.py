@@ -61,4 +61,5 @@ def test_real_models_see_what_a_real_vlog_shows(test_data):
     assert read_json(Path("objects.json"))["objects"]["dining table"] > 0.7
     captioner = Captioner(fetch_model("HuggingFaceTB/SmolVLM2-256M-Video-Instruct"))
     captioner.save(captioner.look(pictures(video, (5, 6), captioner.sampling)), Path("captions.json"))
+    assert read_json(Path("captions.json"))["precision"] in ("float32", "bfloat16")
     assert "vegetables" in premise({"captions": "captions.json"}, 0.7)

@@ -46,6 +46,10 @@ class _PictureNetwork(Network):
         scaled = (pictures / np.float32(255) - np.float32(settings["image_mean"])) / np.float32(settings["image_std"])
         return torch.from_numpy(scaled).permute(0, 3, 1, 2).to(self.device)
 
+    def write(self, target: Path, **description: Any) -> None:
+        """With its precision, which under `auto` depends on the machine."""
+        write_json(target, description | {"precision": str(self.dtype).removeprefix("torch.")}, indent=None)
+
 
 class Detector(_PictureNetwork):
     """Saves the highest confidence of each kind of object, so that the threshold is applied later."""
@@ -79,7 +83,7 @@ class Detector(_PictureNetwork):
         return [{names[n]: value for n, value in enumerate(row) if names[n] != "N/A"} for row in best.tolist()]
 
     def save(self, seen: list[dict[str, float]], target: Path) -> None:
-        write_json(target, {"objects": {name: max(frame[name] for frame in seen) for name in seen[0]}}, indent=None)
+        self.write(target, objects={name: max(frame[name] for frame in seen) for name in seen[0]})
 
 
 class Captioner(_PictureNetwork):
@@ -105,7 +109,7 @@ class Captioner(_PictureNetwork):
         for first in range(max(1, len(seen) - PICTURES_A_SLOT + 1)):
             shown = seen[first : first + PICTURES_A_SLOT]
             slots.append([first * CAPTION_STEP_S, (first + len(shown)) * CAPTION_STEP_S, self._caption(shown)])
-        write_json(target, {"captions": slots})
+        self.write(target, captions=slots)
 
     @torch.inference_mode()
     def _caption(self, shown: list[torch.Tensor]) -> str:
