@@ -35,6 +35,7 @@ def race(name: str, make: Callable[[], list[Path]]) -> None:
 
 if __name__ == "__main__":
     youtube, vlogs = footage("youtube"), footage("vlogs")
+    plain("features", Config().encoder)  # so that no timed run downloads the model, or reads it from a cold disk
     race("One short file", lambda: category(youtube[:1]))
     race("One file of ChangeIt's mean length", lambda: category([looped(youtube[-1], 276, Path("a.mp4").absolute())]))
     race("35 short files", lambda: category(vlogs[::2]))
