@@ -1,10 +1,12 @@
-"""Linear discriminant analysis on soft labels, streamed a video at a time."""
+"""Linear discriminant analysis on soft labels, streamed a few videos at a time."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
 SHRINKAGE = 1.0  # added to the covariance's diagonal, as a share of its mean: tens of videos cannot fill 768² entries
+VIDEOS_AT_ONCE = 16  # adding up a product of 768² entries costs more than computing one video's
 
 
 def fit_discriminant(videos: Iterable[np.ndarray], labels: list[np.ndarray], max_spread: float) -> np.ndarray:
@@ -15,10 +17,13 @@ def fit_discriminant(videos: Iterable[np.ndarray], labels: list[np.ndarray], max
     """
     totals = np.sum([video.sum(0) for video in labels], axis=0) + 1e-12
     sums, second_moment = np.zeros((len(totals), 1)), np.zeros((1, 1))
-    for rows, weights in zip(videos, labels, strict=True):
+    pairs = zip(videos, labels, strict=True)
+    while block := list(islice(pairs, VIDEOS_AT_ONCE)):
+        rows, weights = map(np.concatenate, zip(*block, strict=True))
         shares = (weights / totals).astype(np.float32)
-        weighted = rows * np.sqrt(shares.mean(1, keepdims=True))
-        sums, second_moment = sums + shares.T @ rows, second_moment + weighted.T @ weighted
+        sums = sums + shares.T @ rows
+        rows *= np.sqrt(shares.mean(1, keepdims=True))
+        second_moment = second_moment + rows.T @ rows
     centre = sums.mean(0)
     offsets = sums - centre
     total = second_moment - np.outer(centre, centre)

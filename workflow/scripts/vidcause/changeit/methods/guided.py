@@ -48,7 +48,8 @@ class Guided(Method):
                 "phase": [v[:, 1:] * t / np.sqrt(max(v[:, 1:].sum(), 3)) for v, t in zip(labels, trust, strict=True)],
             }
             for head, target in targets.items():
-                rows = (inputs(head, weights, *pair) for view in views for pair in zip(view, priors, strict=True))
+                pairs = (pair for view in views for pair in zip(view, priors, strict=True))
+                rows = (inputs(head, standardise(video, weights), prior) for video, prior in pairs)
                 weights[head] = fit_discriminant(rows, target * len(views), SPREAD)
             # Where nearly every second shows the object, the few others are no class to be set against it as an equal.
             absent, shown = np.concatenate(targets["presence"]).sum(0) + 1
@@ -71,17 +72,15 @@ class Guided(Method):
         return Scores(log_scores, labels.argmax(1), confidence(judged))
 
 
-def inputs(head: str, weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def inputs(head: str, rows: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """Whether the object is shown is judged across videos; its phase, against the rest of the same video."""
-    rows = standardise(features, weights)
     return rows if head == "presence" else centre(rows, expit(prior[:, 0]) ** 2)
 
 
 def combine(weights: Weights, features: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """Logits as in `prior_logits`. The guides keep their say, so the classifiers cannot drift to another change."""
-    presence, phases = (
-        apply_discriminant(weights[head], inputs(head, weights, features, prior)) for head in ("presence", "phase")
-    )
+    rows = standardise(features, weights)
+    presence, phases = (apply_discriminant(weights[head], inputs(head, rows, prior)) for head in ("presence", "phase"))
     return GUIDE_WEIGHT * prior + np.column_stack([np.diff(presence), phases]).clip(-LIMIT, LIMIT)
 
 
