@@ -8,6 +8,7 @@ from vidcause.changeit.methods.heads import apply_head
 from vidcause.changeit.methods.paper import Trainer, log_scores
 from vidcause.changeit.options import MethodOptions
 from vidcause.config.changeit import Paper
+from vidcause.device import find_device
 
 QUICK = {"hidden_units": 32, "epochs": 60, "warmup_epochs": 4}
 
@@ -57,13 +58,13 @@ def test_overlaps_go_to_the_end_state_and_to_the_action():
 def test_the_gradient_is_that_of_equations_3_and_4_over_whole_videos(hidden):
     settings = Paper(hidden_units=hidden, action_negative_distance=5, weight_decay=0)
     videos = [torch.randn(length, 6, generator=torch.Generator().manual_seed(length)) for length in (3, 17, 40)]
-    weights = np.array([1, 0.25, 0.5])
+    videos, weights = [video.to(find_device()) for video in videos], np.array([1, 0.25, 0.5])
     fast, plain = Trainer(6, settings, 0), Trainer(6, settings, 0)
     fast.step(videos, weights, [np.zeros((len(video), 3)) for video in videos])
 
     loss = 0
     for video, weight in zip(videos, weights, strict=True):
-        states, actions = plain.label(best_triple(log_scores(plain.tensors, video).detach().numpy()), len(video))
+        states, actions = plain.label(best_triple(log_scores(plain.tensors, video).detach().cpu().numpy()), len(video))
         h, g = (
             apply_head("state", plain.tensors, video).softmax(1),
             apply_head("action", plain.tensors, video).sigmoid(),

@@ -34,10 +34,10 @@ def test_packed_candidates_score_as_they_do_alone(tiny, dev):
     network = Completer(tiny.t5, "float32")
     questions = [Question(str(clip.passage()), (*clip.reasons, filling("a habit"))) for clip in dev.clips]
     for question, row in zip(questions, network.ask(questions), strict=True):
-        text = network.tokenizer(question.text, return_tensors="pt")
+        text = network.tokenizer(question.text, return_tensors="pt").to(network.device)
         labels = [network.tokenizer(answer, return_tensors="pt")["input_ids"] for answer in question.candidates]
         labels[-1] = labels[-1][:, :-1]  # a filled blank has no end of text
-        alone = [-network.module(**text, labels=ids).loss.item() * ids.numel() for ids in labels]
+        alone = [-network.module(**text, labels=ids.to(network.device)).loss.item() * ids.numel() for ids in labels]
         assert row == pytest.approx(alone, abs=1e-3)
     assert np.concatenate(Completer(tiny.t5, "bfloat16").ask(questions)) == pytest.approx(
         np.concatenate(network.ask(questions)), abs=0.2
@@ -50,11 +50,13 @@ def test_batches_give_the_entailment_and_cosine_of_single_pairs(tiny, dev):
     passages = [clip.passage() for clip in dev.clips]
 
     def odds(text, claim):
-        logits = entailer.module(**entailer.tokenizer(text, claim, return_tensors="pt")).logits[0]
+        logits = entailer.module(**entailer.tokenizer(text, claim, return_tensors="pt").to(entailer.device)).logits[0]
         return logits[[0, 2]].softmax(0)[1].logit().item()
 
     def vector(text):
-        return embedder.module(**embedder.tokenizer(text, return_tensors="pt")).last_hidden_state.mean(1)
+        return embedder.module(
+            **embedder.tokenizer(text, return_tensors="pt").to(embedder.device)
+        ).last_hidden_state.mean(1)
 
     found = zip(dev.clips, entailer.judge(dev.clips, passages), embedder.compare(dev.clips, passages), strict=True)
     for clip, entailments, cosines in found:
@@ -91,6 +93,10 @@ def test_a_long_transcript_keeps_the_words_around_its_verb(tiny):
     assert np.isfinite(measure_signals([long], models)).all()
     with pytest.raises(UserError, match="reasons of the clip 'long' alone are longer"):
         measure_signals([replace(long, reasons=("habit " * 200,))], models)
+
+
+def test_training_fetches_no_layers_from_the_hub(tiny):
+    assert not Completer(tiny.t5).module.train().use_kernels
 
 
 def test_a_model_of_the_wrong_kind_is_refused(tiny):

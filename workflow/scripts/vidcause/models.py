@@ -12,6 +12,8 @@ from vidcause.store import KEY_LENGTH, fingerprint
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
+# On a GPU, transformers would otherwise fetch compiled layers from the hub, unpinned and from a node with no network.
+LOCAL_LAYERS = {"use_kernels": False}
 
 
 class Model(BaseModel, frozen=True):

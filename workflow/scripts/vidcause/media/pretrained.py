@@ -9,7 +9,7 @@ import torch
 from vidcause.device import find_device
 from vidcause.errors import UserError, first_line
 from vidcause.media.int8 import Int8Linear
-from vidcause.models import Model
+from vidcause.models import LOCAL_LAYERS, Model
 
 
 def window(model: Model) -> int:
@@ -63,7 +63,9 @@ def _load(model: Model, unused: str, dtype: torch.dtype) -> tuple[Any, bool]:
 
     transformers.logging.disable_progress_bar()
     try:
-        network, report = transformers.AutoModel.from_pretrained(model.folder, dtype="auto", output_loading_info=True)
+        network, report = transformers.AutoModel.from_pretrained(
+            model.folder, dtype="auto", output_loading_info=True, **LOCAL_LAYERS
+        )
     except Exception as error:  # a damaged file, an unknown architecture and a missing package share no class
         raise UserError(f"Cannot load {model.name} from {model.folder}: {first_line(error)}") from None
     missing = [key for key in report["missing_keys"] if "pooler" not in key]

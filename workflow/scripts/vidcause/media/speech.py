@@ -14,7 +14,7 @@ from vidcause.corpus.captions.words import BadTranscript, Cue, Word, timed_words
 from vidcause.device import find_device
 from vidcause.errors import BadVideo, UserError
 from vidcause.media.ffmpeg import NO_SOUND, extract_sound
-from vidcause.models import Model
+from vidcause.models import LOCAL_LAYERS, Model
 
 RATE = 16_000
 WINDOW_S = 30  # what Whisper hears at once
@@ -35,7 +35,7 @@ class Transcriber:
         self.processor = transformers.WhisperProcessor.from_pretrained(model.folder)
         # Word times are read off the attention weights, which only the eager implementation gives.
         self.module = transformers.WhisperForConditionalGeneration.from_pretrained(
-            model.folder, dtype=torch.float32, attn_implementation="eager"
+            model.folder, dtype=torch.float32, attn_implementation="eager", **LOCAL_LAYERS
         ).to(find_device())
         self.config = self.module.generation_config
         if not getattr(self.config, "alignment_heads", None):

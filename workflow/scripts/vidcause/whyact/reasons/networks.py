@@ -12,7 +12,7 @@ from vidcause.device import fast_dtype, find_device
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, write_json
 from vidcause.job import Progress
-from vidcause.models import Model
+from vidcause.models import LOCAL_LAYERS, Model
 from vidcause.paths import RESULTS
 from vidcause.store import Store
 from vidcause.whyact.reasons import SCORES_VERSION
@@ -52,7 +52,7 @@ class Network:
         transformers.logging.set_verbosity_error()
         try:
             module, report = getattr(transformers, self.auto_class).from_pretrained(
-                self.model.folder, dtype=torch.float32, output_loading_info=True, **self.load_options()
+                self.model.folder, dtype=torch.float32, output_loading_info=True, **LOCAL_LAYERS, **self.load_options()
             )
         except UserError:
             raise
