@@ -31,7 +31,8 @@ def test_a_clip_suits_a_browser_and_starts_at_the_right_moment(name, options):
     ffmpeg.cut_clip(clock(name, *options), 3.5, 6.5, clip)
     with av.open(str(clip)) as container:
         video, audio = container.streams.video[0], container.streams.audio[0]
-        assert (video.codec_context.name, video.pix_fmt, audio.codec_context.name) == ("h264", "yuv420p", "aac")
+        assert (video.codec_context.name, audio.codec_context.name) == ("h264", "aac")
+        assert video.codec_context.pix_fmt == "yuv420p"
         seconds = np.array([round((frame.to_ndarray()[0, 0] - 40) / 20) for frame in container.decode(video)])
     assert np.bincount(seconds).tolist() == pytest.approx([0, 0, 0, 12, 25, 25, 13], abs=2)
     assert clip.read_bytes().index(b"moov") < clip.read_bytes().index(b"mdat")

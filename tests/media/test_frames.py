@@ -1,3 +1,4 @@
+import os
 import shlex
 import subprocess
 from pathlib import Path
@@ -113,6 +114,12 @@ def test_a_phones_rotation_is_applied(clock):
             packet.stream = stream
             target.mux(packet)
     assert_shows("phone.mp4", range(SECONDS))
+
+
+def test_tags_that_are_not_utf8_do_no_harm(clock):
+    title = os.fsdecode("vidéo".encode("latin-1"))
+    ffmpeg(f"-i {clock} -c copy -metadata title={title} -metadata:s:v title={title} tagged.mkv")
+    assert_shows("tagged.mkv", range(SECONDS))
 
 
 def test_cover_art_is_not_the_video(clock):

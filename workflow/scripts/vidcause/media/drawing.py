@@ -15,6 +15,6 @@ def write_video(path: Path, pictures: Iterable[np.ndarray], fps: int) -> None:
         stream = container.add_stream("libx264", rate=fps, options={"preset": "veryfast", "threads": "1"})
         for index, picture in enumerate(pictures):
             if index == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())

@@ -46,7 +46,7 @@ def open_media(path: Path) -> Iterator[InputContainer]:
     if path.stat().st_size == 0:
         raise BadVideo("empty file")
     try:
-        with av.open(str(path.absolute()), metadata_errors="ignore") as container:
+        with av.open(str(path.absolute())) as container:
             yield container
     except av.FFmpegError as error:
         if isinstance(error, MemoryError | FileNotFoundError | av.error.PermissionError):
@@ -62,8 +62,9 @@ def video_stream(container: InputContainer) -> VideoStream:
     stream = min(streams, key=lambda s: s.codec_context is None or s.codec_context.name in ("mjpeg", "png"))
     if stream.codec_context is None:
         raise BadVideo("undecodable: unknown codec")
-    if stream.width * stream.height > MAX_PIXELS:
-        raise BadVideo(f"frames too large: {stream.width}×{stream.height}, and the limit is 8192×8192")
+    width, height = stream.codec_context.width, stream.codec_context.height
+    if width * height > MAX_PIXELS:
+        raise BadVideo(f"frames too large: {width}×{height}, and the limit is 8192×8192")
     return stream
 
 
@@ -86,7 +87,7 @@ def measure_duration(path: Path) -> float:
 def _scan(container: InputContainer, stream: Stream) -> Timeline:
     index, tick = stream.index, float(stream.time_base or 0)
     # With no length of its own, a stream is checked by the file's length, which counts the sound too.
-    streams = [stream] if stream.duration else list(container.streams)
+    streams = (stream,) if stream.duration else tuple(container.streams)
     rows, others_end_s = [], 0.0
     for packet in container.demux(streams):
         if not packet.size:
