@@ -1,12 +1,12 @@
 import shutil
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
@@ -45,10 +45,11 @@ def test_features_of_a_video_match_the_models_own_pipeline(name, pictures):
     ours = from_video(ImageEncoder(model), pictures)
 
     network, processor = AutoModel.from_pretrained(model.folder), AutoImageProcessor.from_pretrained(model.folder)
-    pixels = processor([Image.fromarray(picture) for picture in pictures], return_tensors="pt")
+    with av.open("video.mp4") as video:
+        pixels = processor([frame.to_image() for frame in video.decode(video=0)], return_tensors="pt")
     with torch.no_grad():
         theirs = getattr(network, "get_image_features", network)(**pixels).pooler_output.numpy()
-    assert (unit(ours) * unit(theirs)).sum(1).min() > 0.97  # the video's compression is in this gap
+    assert (unit(ours) * unit(theirs)).sum(1).min() > 0.98  # the two scale pictures differently
     assert model.reads_text == ("dinov2" not in name)
     if name == "clip":
         assert len({row.tobytes() for row in embed_texts(model, ["an apple", "an egg"])}) == 2
