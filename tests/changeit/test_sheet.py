@@ -60,3 +60,10 @@ def test_another_encoding_gets_the_remedy():
 
 def test_exemplars_can_stand_in_for_descriptions():
     assert read("category,videos,exemplars\negg,v,pictures")["egg"].exemplars == Path("pictures")
+
+
+def test_a_huge_file_is_refused_unread():
+    with Path("sheet.csv").open("wb") as file:
+        file.truncate(50_000_000_000)
+    with pytest.raises(UserError, match=r"sheet\.csv.*50 MB"):
+        read_categories(Path("sheet.csv"))
