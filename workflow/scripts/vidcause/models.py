@@ -12,8 +12,6 @@ from vidcause.store import KEY_LENGTH, fingerprint
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
-# On a GPU, transformers would otherwise fetch compiled layers from the hub, unpinned and from a node with no network.
-LOCAL_LAYERS = {"use_kernels": False}
 
 
 class Model(BaseModel, frozen=True):
@@ -45,6 +43,18 @@ def read_model(path: Path) -> Model:
     """The model that the `fetch_model` rule recorded, fetched again if the hub's cache was cleared."""
     model = Model.model_validate_json(path.read_bytes())
     return model if model.folder.is_dir() else fetch_model(model.name)
+
+
+def load_network(model: Model, class_name: str, **options: Any) -> tuple[Any, list[str]]:
+    """As that class of transformers, with the names of the weights that the files lack and that are now random."""
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    # With kernels, a GPU job would fetch compiled layers from the hub, unpinned and from a node with no network.
+    network, report = getattr(transformers, class_name).from_pretrained(
+        model.folder, use_kernels=False, output_loading_info=True, **options
+    )
+    return network, list(report["missing_keys"])
 
 
 def _content_key(file: Path) -> str:

@@ -9,7 +9,7 @@ import torch
 from vidcause.device import find_device
 from vidcause.errors import UserError, first_line
 from vidcause.media.int8 import Int8Linear
-from vidcause.models import LOCAL_LAYERS, Model
+from vidcause.models import Model, load_network
 
 
 def window(model: Model) -> int:
@@ -59,18 +59,13 @@ def embed_texts(model: Model, texts: Sequence[str]) -> torch.Tensor:
 
 def _load(model: Model, unused: str, dtype: torch.dtype) -> tuple[Any, bool]:
     """Weights are mapped from disk, so the tower that is dropped here is never read."""
-    import transformers
-
-    transformers.logging.disable_progress_bar()
     try:
-        network, report = transformers.AutoModel.from_pretrained(
-            model.folder, dtype="auto", output_loading_info=True, **LOCAL_LAYERS
-        )
+        network, absent = load_network(model, "AutoModel", dtype="auto")
     except Exception as error:  # a damaged file, an unknown architecture and a missing package share no class
         raise UserError(f"Cannot load {model.name} from {model.folder}: {first_line(error)}") from None
-    missing = [key for key in report["missing_keys"] if "pooler" not in key]
+    missing = [key for key in absent if "pooler" not in key]
     if missing:
         raise UserError(f"{model.name} lacks weights, such as {missing[0]}, so its features would be random.")
     if hasattr(network, unused):
         delattr(network, unused)
-    return network.eval().to(find_device(), dtype), not report["missing_keys"]
+    return network.eval().to(find_device(), dtype), not absent

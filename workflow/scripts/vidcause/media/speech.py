@@ -14,7 +14,7 @@ from vidcause.corpus.captions.words import BadTranscript, Cue, Word, timed_words
 from vidcause.device import find_device
 from vidcause.errors import BadVideo, UserError
 from vidcause.media.ffmpeg import NO_SOUND, extract_sound
-from vidcause.models import LOCAL_LAYERS, Model
+from vidcause.models import Model, load_network
 
 RATE = 16_000
 WINDOW_S = 30  # what Whisper hears at once
@@ -29,14 +29,14 @@ MAX_COMPRESSION = 2.4
 
 class Transcriber:
     def __init__(self, model: Model) -> None:
-        transformers.logging.disable_progress_bar()
         if transformers.AutoConfig.from_pretrained(model.folder).model_type != "whisper":
             raise UserError(f"whyact.speech_model: '{model.name}' is no Whisper model, such as openai/whisper-small.")
         self.processor = transformers.WhisperProcessor.from_pretrained(model.folder)
         # Word times are read off the attention weights, which only the eager implementation gives.
-        self.module = transformers.WhisperForConditionalGeneration.from_pretrained(
-            model.folder, dtype=torch.float32, attn_implementation="eager", **LOCAL_LAYERS
-        ).to(find_device())
+        module, _ = load_network(
+            model, "WhisperForConditionalGeneration", dtype=torch.float32, attn_implementation="eager"
+        )
+        self.module = module.to(find_device())
         self.config = self.module.generation_config
         if not getattr(self.config, "alignment_heads", None):
             raise UserError(f"'{model.name}' cannot time words: its generation_config.json has no alignment_heads.")

@@ -12,7 +12,7 @@ from vidcause.device import fast_dtype, find_device
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, write_json
 from vidcause.job import Progress
-from vidcause.models import LOCAL_LAYERS, Model
+from vidcause.models import Model, load_network
 from vidcause.paths import RESULTS
 from vidcause.store import Store
 from vidcause.whyact.reasons import SCORES_VERSION
@@ -48,18 +48,15 @@ class Network:
 
     @cached_property
     def module(self) -> Any:
-        transformers.logging.disable_progress_bar()
         transformers.logging.set_verbosity_error()
         try:
-            module, report = getattr(transformers, self.auto_class).from_pretrained(
-                self.model.folder, dtype=torch.float32, output_loading_info=True, **LOCAL_LAYERS, **self.load_options()
-            )
+            module, absent = load_network(self.model, self.auto_class, dtype=torch.float32, **self.load_options())
         except UserError:
             raise
         except Exception as error:  # a damaged file, another architecture and a missing package share no class
             raise UserError(f"{self.unsuitable()} Loading it failed: {first_line(error)}") from None
         # transformers fills a missing head with random weights, which would give scores that mean nothing.
-        if any("pooler" not in key for key in report["missing_keys"]):
+        if any("pooler" not in key for key in absent):
             raise self.unsuitable()
         return module.to(self.device).eval()
 
