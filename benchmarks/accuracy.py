@@ -12,10 +12,10 @@ from simulation import make_world, simulate
 from timing import test_data
 from vidcause.changeit.annotations import annotation_files, read_labels
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods import find_method
 from vidcause.changeit.metrics import precision
 from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.ordering import best_triple
 from vidcause.changeit.relevance import TEMPERATURE, otsu_threshold, relevance_score, relevance_weights
 from vidcause.changeit.similarity import similarities
 

@@ -13,7 +13,7 @@ from inputs import CATEGORY, CHANGEIT, category, footage, looped
 from timing import compare, plain, project, vidcause
 from vidcause.changeit.similarity import unit
 from vidcause.config import Config
-from vidcause.media.feature_files import read_features
+from vidcause.tables.features import read_features
 
 TARGET = CATEGORY / "videos.parquet"
 

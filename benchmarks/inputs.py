@@ -12,15 +12,15 @@ from safetensors.numpy import save_file
 from simulation import changeit_lengths, make_world, simulate
 from timing import test_data, vidcause
 from vidcause.changeit.encode import Stages
-from vidcause.changeit.study import Study
 from vidcause.config.reading import enter_workdir
-from vidcause.corpus.captions.words import Word
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import Video
 from vidcause.files import write_json
-from vidcause.media.feature_files import features_writer
-from vidcause.media.timeline import video_duration
+from vidcause.media.video.timeline import video_duration
+from vidcause.media.words import Word
 from vidcause.models import fetch_model
+from vidcause.planning.changeit import Study
+from vidcause.tables.features import features_writer
 from vidcause.whyact.mining.demo import as_json3
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

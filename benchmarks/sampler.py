@@ -7,7 +7,7 @@ from pathlib import Path
 from inputs import ffmpeg, footage, looped
 from timing import best_of, compare, cpu_time, project
 from vidcause.media.geometry import Geometry
-from vidcause.media.seconds import Request, sample_seconds
+from vidcause.media.video.seconds import Request, sample_seconds
 
 CODECS = {
     "HEVC": "-c:v libx265 -preset veryfast -x265-params log-level=none",

@@ -14,14 +14,14 @@ import numpy as np
 from inputs import plant_features
 from timing import project, python, test_data, vidcause
 from vidcause.changeit import encode, fetch
-from vidcause.changeit.study import Study
 from vidcause.config import parse_config
 from vidcause.cores import machine_cores
 from vidcause.corpus.records import record_path
 from vidcause.corpus.video import Video, read_videos
 from vidcause.files import write_json
 from vidcause.paths import BUNDLE
-from vidcause.project import model_slug
+from vidcause.planning.changeit import Study
+from vidcause.planning.project import model_slug
 
 TARGET = "results/changeit/metrics.json"
 MODEL = Path(f"results/models/{model_slug('model')}.json")

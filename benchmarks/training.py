@@ -10,7 +10,7 @@ from plain import training
 from simulation import changeit_lengths
 from timing import best_of, compare, plain, project, vidcause
 from vidcause.changeit.methods.paper import Trainer, resident
-from vidcause.config.changeit import Paper
+from vidcause.changeit.settings import Paper
 from vidcause.device import fast_dtype, find_device
 
 EPOCHS = 5

@@ -12,8 +12,8 @@ from inputs import footage, looped, published_transcripts, vlogs
 from plain.clips import ACTIONS, SETTINGS, full_pass, near_markers, seeking_score
 from timing import best_of, compare, plain, project, test_data, vidcause
 from vidcause.corpus.captions.files import read_captions
-from vidcause.corpus.captions.words import Word
-from vidcause.media.motion import motion_score
+from vidcause.media.video.motion import motion_score
+from vidcause.media.words import Word
 from vidcause.whyact.mining.mentions import find_mentions
 
 CLIPS = "results/whyact/clips.parquet"

@@ -12,7 +12,6 @@ import vidcause as api
 from inputs import vlogs
 from plain.reasons import Scorer, spoken_clips
 from timing import best_of, compare, plain, project, test_data, vidcause
-from vidcause.config.whyact import Fusion
 from vidcause.files import write_json
 from vidcause.models import fetch_model
 from vidcause.whyact.reasons.annotations import read_annotations
@@ -21,6 +20,7 @@ from vidcause.whyact.reasons.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORD
 from vidcause.whyact.reasons.likelihood import Completer
 from vidcause.whyact.reasons.networks import Network, Question
 from vidcause.whyact.reasons.prompts import NO_ANSWER, hypotheses, multiple_choice
+from vidcause.whyact.settings import Fusion
 
 
 def race(name: str, network: Network, score_one: Callable[[str, str], float], questions: list[Question]) -> None:

@@ -13,14 +13,14 @@ from support.cli import vidcause
 from support.videos import noise_video
 from support.youtube import QUICK
 from vidcause.changeit import encode
-from vidcause.changeit.study import Study
 from vidcause.config import Config
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import read_videos, write_videos
 from vidcause.errors import describe
 from vidcause.files import read_json, write_json
-from vidcause.media.feature_files import read_features
 from vidcause.models import fetch_model
+from vidcause.planning.changeit import Study
+from vidcause.tables.features import read_features
 
 
 @contextmanager

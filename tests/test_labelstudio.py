@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from vidcause.errors import UserError
-from vidcause.labelstudio import media_address, read_exports
+from vidcause.tables.labelstudio import media_address, read_exports
 
 
 def answer(text, user, day=1, **fields):

@@ -6,7 +6,7 @@ import pytest
 
 from vidcause import prepare
 from vidcause.errors import UserError
-from vidcause.media.ffmpeg import find_program
+from vidcause.media.video.ffmpeg import find_program
 
 CONDA = """#!/bin/sh
 export PATH=/usr/bin:/bin

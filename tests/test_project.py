@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from vidcause.project import claim_results, mark_results
+from vidcause.planning.project import claim_results, mark_results
 
 
 @pytest.mark.parametrize("dry_run", [False, True])

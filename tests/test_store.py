@@ -11,7 +11,7 @@ from vidcause.corpus.plan import split
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import atomic, write_json
-from vidcause.store import STORE, Store, fingerprint, is_stale, write_manifest
+from vidcause.store.stages import STORE, Store, fingerprint, is_stale, write_manifest
 
 
 def test_a_failed_write_leaves_the_old_file_and_names_it():

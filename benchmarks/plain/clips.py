@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 import spacy
 
-from vidcause.config.mining import Mentions
 from vidcause.corpus.captions.files import find_captions, read_captions
-from vidcause.corpus.captions.words import Word
+from vidcause.media.words import Word
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.mentions import Mention, find_markers, mentions_of
+from vidcause.whyact.mining.settings import Mentions
 from vidcause.whyact.mining.tagging import Verb
 
 ACTIONS, SETTINGS = read_actions(), Mentions()

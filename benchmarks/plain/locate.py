@@ -6,7 +6,7 @@ import torch
 import transformers
 
 from plain.features import DEVICE, embed, load, read_frames
-from vidcause.changeit.decode import best_triple
+from vidcause.changeit.ordering import best_triple
 
 
 @torch.no_grad()

@@ -7,7 +7,7 @@ import pandas as pd
 import torch
 from torch import nn
 
-from vidcause.changeit.decode import best_triple  # sharing our decoder flatters the baseline
+from vidcause.changeit.ordering import best_triple  # sharing our decoder flatters the baseline
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 

@@ -13,9 +13,9 @@ from vidcause.changeit.sheet import STATES, Category, read_categories
 from vidcause.corpus.ids import read_id_list
 from vidcause.errors import UserError
 from vidcause.files import read_json
-from vidcause.sheets import read_rows
-from vidcause.store import is_stale
-from vidcause.tables import write_table
+from vidcause.store.stages import is_stale
+from vidcause.tables.parquet import write_table
+from vidcause.tables.sheets import read_rows
 
 APPLE = Path("results/changeit/apple")
 VIDEOS, RELEVANCE, FRAMES = APPLE / "videos.parquet", APPLE / "relevance.parquet", APPLE / "export/frames.json"

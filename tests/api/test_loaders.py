@@ -7,7 +7,7 @@ import pytest
 import vidcause
 from vidcause import UserError
 from vidcause.files import write_json
-from vidcause.tables import write_table
+from vidcause.tables.parquet import write_table
 
 
 def test_results_load_from_another_directory(finished):

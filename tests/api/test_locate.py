@@ -25,7 +25,7 @@ WEIGHTS = "results/changeit/apple/guided/weights.safetensors"
 @pytest.fixture(autouse=True)
 def _own_log_handlers(monkeypatch):
     """The command adds one, which would outlive the output that it writes to."""
-    monkeypatch.setattr("vidcause.job.log.handlers", [])
+    monkeypatch.setattr("vidcause.log.handlers", [])
 
 
 def as_row(change):
@@ -54,7 +54,7 @@ def test_weights_work_far_from_their_project_and_leave_nothing_behind(finished, 
 
 def test_a_project_elsewhere_lends_its_features_and_the_caller_stays_put(finished, tmp_path, monkeypatch):
     shutil.copy(finished / "videos/001.mp4", "renamed.mp4")
-    monkeypatch.delattr("vidcause.media.encoders.ImageEncoder")
+    monkeypatch.delattr("vidcause.media.encoders.image.ImageEncoder")
     assert locate("renamed.mp4", "apple", directory=finished).video_id == "renamed"
     with pytest.raises(UserError, match="Did you mean 'apple'"):
         locate("renamed.mp4", "aple", directory=finished)

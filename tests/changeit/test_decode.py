@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from vidcause.changeit.decode import best_triple, intervals
+from vidcause.changeit.ordering import best_triple, intervals
 
 # Small whole numbers make ties common.
 SCORES = st.integers(3, 12).flatmap(lambda length: arrays(float, (length, 3), elements=st.integers(-4, 0)))

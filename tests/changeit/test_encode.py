@@ -6,7 +6,7 @@ from support.videos import noise_video
 from vidcause.changeit.encode import Stages
 from vidcause.changeit.options import EncodeOptions
 from vidcause.corpus.sources import local_video
-from vidcause.media.drawing import write_video
+from vidcause.media.video.drawing import write_video
 from vidcause.models import fetch_model
 
 

@@ -6,8 +6,8 @@ from support.models import save_tiny_encoder
 from support.videos import noise_video
 from support.workflow import snakemake
 from vidcause.changeit.paper_figures import TABLE_2, table_4
-from vidcause.changeit.study import Study
 from vidcause.config import Config
+from vidcause.planning.changeit import Study
 
 
 def test_table_4_averages_to_table_2():

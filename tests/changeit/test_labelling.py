@@ -11,13 +11,13 @@ from support.videos import noise_video
 from support.workflow import jobs_run, snakemake
 from vidcause.changeit.annotations import read_labels
 from vidcause.changeit.labelling import labels, sample, tasks
+from vidcause.changeit.labelling.settings import Labelling
 from vidcause.changeit.sheet import Category
-from vidcause.config.labelling import Labelling
 from vidcause.errors import UserError
 from vidcause.files import read_json
-from vidcause.media.drawing import write_video
-from vidcause.store import is_stale
-from vidcause.tables import write_table
+from vidcause.media.video.drawing import write_video
+from vidcause.store.stages import is_stale
+from vidcause.tables.parquet import write_table
 
 APPLE = Category(
     name="apple", videos=(), descriptions={"initial": ("a whole apple",)}, exemplars=None, annotations=None

@@ -10,7 +10,7 @@ from vidcause.changeit.methods import METHODS
 from vidcause.changeit.methods.base import NotApplicable
 from vidcause.changeit.options import MethodOptions
 from vidcause.changeit.predict import predict
-from vidcause.config.changeit import MethodName
+from vidcause.changeit.settings import MethodName
 
 
 def all_guides(rng):

@@ -3,11 +3,11 @@ import pytest
 import torch
 
 from support import planted
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods.heads import apply_head
 from vidcause.changeit.methods.paper import Trainer, log_scores
 from vidcause.changeit.options import MethodOptions
-from vidcause.config.changeit import Paper
+from vidcause.changeit.ordering import best_triple
+from vidcause.changeit.settings import Paper
 from vidcause.device import find_device
 
 QUICK = {"hidden_units": 32, "epochs": 60, "warmup_epochs": 4}

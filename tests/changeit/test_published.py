@@ -10,7 +10,7 @@ from support.workflow import ROOT, snakemake
 from vidcause.changeit.published import COMMIT, content_sha256, main
 from vidcause.errors import UserError
 from vidcause.files import walk
-from vidcause.sheets import read_sheet, split_cell
+from vidcause.tables.sheets import read_sheet, split_cell
 
 FILES = {"videos/apple.csv": b"-aaaaaaaaaa,0.5\n", "annotations/apple/-aaaaaaaaaa.fps1.csv": b"0,1\n1,2\n2,3\n"}
 SHEET = read_sheet(ROOT / "resources/sheets/changeit.csv", ["category", "initial", "action", "end"])

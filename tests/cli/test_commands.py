@@ -13,19 +13,19 @@ from support.youtube import QUICK
 from vidcause.changeit.sheet import read_categories
 from vidcause.cli import main
 from vidcause.config import parse_config
-from vidcause.config.base import Download
 from vidcause.corpus.download import download_videos
+from vidcause.corpus.features import Features
 from vidcause.corpus.ids import remote_video
+from vidcause.corpus.measurements import Failures
 from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import list_videos, local_video
 from vidcause.corpus.video import Video, write_videos
 from vidcause.files import watch, write_json
-from vidcause.media.features import Features
-from vidcause.media.measurements import Failures
 from vidcause.models import Model
 from vidcause.paths import BUNDLE
-from vidcause.project import mark_results, model_slug
-from vidcause.store import is_stale
+from vidcause.planning.project import mark_results, model_slug
+from vidcause.settings import Download
+from vidcause.store.stages import is_stale
 
 DOWNLOAD = Download(**QUICK)
 RESULTS = Path("results/changeit")

@@ -6,11 +6,11 @@ import av
 import pytest
 
 from support.youtube import QUICK
-from vidcause.config.base import Download
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.verdicts import Blocked
 from vidcause.errors import UserError
+from vidcause.settings import Download
 
 FOLDER = Path("resources/downloads")
 

@@ -5,11 +5,11 @@ import pytest
 
 from support.videos import noise_video
 from support.youtube import QUICK
-from vidcause.config.base import Download
 from vidcause.corpus.listing import listing_path, save_listing
 from vidcause.corpus.sources import list_videos
 from vidcause.corpus.verdicts import Blocked
 from vidcause.errors import UserError
+from vidcause.settings import Download
 
 A, B, C, D, E = (letter * 11 for letter in "abcde")
 DOWNLOAD = Download(**QUICK)

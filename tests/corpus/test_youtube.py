@@ -6,17 +6,17 @@ from pathlib import Path
 import pytest
 
 from support.youtube import QUICK
-from vidcause.config.base import Download
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.verdicts import Blocked
 from vidcause.errors import UserError
 from vidcause.files import walk
+from vidcause.settings import Download
 
 SECRET = "s3cret-value"
 COOKIES = f"#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tSID\t{SECRET}\r\n"
 ASK_TWICE = """
-from vidcause.config.base import Download
+from vidcause.settings import Download
 from vidcause.corpus.youtube import YouTube
 
 youtube = YouTube(Download(videos_per_hour=7200))

@@ -16,11 +16,11 @@ from vidcause.changeit.scenes import Scene, draw_apple, draw_juice
 from vidcause.changeit.similarity import unit
 from vidcause.device import find_device
 from vidcause.errors import UserError
-from vidcause.media import int8, pretrained, siglip
-from vidcause.media.drawing import write_video
-from vidcause.media.encoders import ImageEncoder, choose_precision, embed_texts
+from vidcause.media.encoders import int8, pretrained, siglip
+from vidcause.media.encoders.image import ImageEncoder, choose_precision, embed_texts
 from vidcause.media.geometry import read_geometry
-from vidcause.media.seconds import Request, sample_seconds
+from vidcause.media.video.drawing import write_video
+from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.models import fetch_model
 
 needs_int8 = pytest.mark.skipif(torch.cuda.is_available() or not int8.is_supported(), reason="int8 needs an x86 CPU")
@@ -99,9 +99,9 @@ def test_an_int8_layer_follows_float32_at_any_width_and_scale(width, seed, scale
 @needs_int8
 def test_auto_takes_int8_only_for_a_base_siglip_without_bfloat16(tiny_encoder, monkeypatch):
     base, clip = fetch_model(tiny_encoder), fetch_model(str(save_tiny_encoder(Path("clip"), "clip")))
-    monkeypatch.setattr("vidcause.media.encoders.fast_dtype", lambda: torch.float32)
+    monkeypatch.setattr("vidcause.media.encoders.image.fast_dtype", lambda: torch.float32)
     assert [choose_precision(model, "auto") for model in (base, clip)] == ["int8", "float32"]
-    monkeypatch.setattr("vidcause.media.encoders.fast_dtype", lambda: torch.bfloat16)
+    monkeypatch.setattr("vidcause.media.encoders.image.fast_dtype", lambda: torch.bfloat16)
     assert choose_precision(base, "auto") == "bfloat16"
     monkeypatch.setattr(int8, "is_supported", lambda: False)
     with pytest.raises(UserError, match="int8` needs an x86"):

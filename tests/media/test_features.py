@@ -8,11 +8,11 @@ import pytest
 from filelock import FileLock
 
 from support.videos import noise_video
+from vidcause.corpus.features import Features
 from vidcause.corpus.sources import local_video
-from vidcause.media.augment import Augmentation
-from vidcause.media.feature_files import features_writer, read_features, read_precision
-from vidcause.media.features import Features
+from vidcause.media.video.augment import Augmentation
 from vidcause.models import fetch_model
+from vidcause.tables.features import features_writer, read_features, read_precision
 
 
 @pytest.fixture

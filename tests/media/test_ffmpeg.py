@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from vidcause.errors import BadVideo, UserError
-from vidcause.media import ffmpeg
+from vidcause.media.video import ffmpeg
 
 
 def clock(name, *options):

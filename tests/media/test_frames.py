@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from vidcause.errors import BadVideo
-from vidcause.media import frames
-from vidcause.media.frames import Pictures, read_frames
-from vidcause.media.timeline import read_timeline
+from vidcause.media.video import frames
+from vidcause.media.video.frames import Pictures, read_frames
+from vidcause.media.video.timeline import read_timeline
 
 SECONDS = 6
 

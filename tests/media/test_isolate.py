@@ -5,7 +5,7 @@ import pytest
 
 from support.decoders import process_id, produce
 from vidcause.errors import UserError
-from vidcause.media.isolate import Finished, call_each, stream_each
+from vidcause.media.video.isolate import Finished, call_each, stream_each
 
 
 @pytest.mark.parametrize("workers", [1, 3])

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.videos import noise_video
-from vidcause.config.base import Motion
-from vidcause.media.drawing import write_video
-from vidcause.media.motion import correlation, median_correlation, motion_score, motion_verdict
+from vidcause.media.video.drawing import write_video
+from vidcause.media.video.motion import correlation, median_correlation, motion_score, motion_verdict
+from vidcause.settings import Motion
 
 
 def numpy_score(path, step, first=0, stop=None):

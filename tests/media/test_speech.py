@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from support.videos import noise_video
-from vidcause.corpus.captions.words import BadTranscript
 from vidcause.errors import UserError
-from vidcause.media.ffmpeg import extract_sound
 from vidcause.media.speech import RATE, Transcriber, sound_windows
+from vidcause.media.video.ffmpeg import extract_sound
+from vidcause.media.words import BadTranscript
 from vidcause.models import fetch_model
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from vidcause.changeit import collect, evaluate, summary
 from vidcause.changeit.options import EvaluateOptions
-from vidcause.config.mining import MARKERS
 from vidcause.files import write_json
-from vidcause.media.drawing import write_video
+from vidcause.media.video.drawing import write_video
 from vidcause.report import build, clip_frames, parts, video_frames
-from vidcause.tables import write_table
+from vidcause.tables.parquet import write_table
 from vidcause.whyact.mining.collect import CLIP_COLUMNS, VIDEO_COLUMNS
+from vidcause.whyact.mining.settings import MARKERS
 from vidcause.whyact.reasons import evaluate as evaluate_reasons
 from vidcause.whyact.reasons import gather, predict
 from vidcause.whyact.reasons.metric import Prediction

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from vidcause.whyact import objects
-from vidcause.whyact.reasons.clip import Clip
+from vidcause.whyact.clip import Clip
 
 
 def clip(action, sentence):

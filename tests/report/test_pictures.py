@@ -12,8 +12,8 @@ from vidcause.report import charts, parts, stills
 from vidcause.report.clips import highlighted
 from vidcause.report.site import Site
 from vidcause.report.videos import TIMELINE_POINTS, timelines
-from vidcause.store import is_stale
-from vidcause.whyact.reasons.clip import Clip
+from vidcause.store.stages import is_stale
+from vidcause.whyact.clip import Clip
 
 MANIFEST = Path("frames.json")
 
@@ -30,7 +30,7 @@ def test_frames_are_the_chosen_seconds_and_are_decoded_once(monkeypatch):
     assert shades("bad") == [None]
 
     asked = []
-    monkeypatch.setattr("vidcause.media.stills.call_each", lambda _, tasks, workers: asked.extend(tasks) or [])
+    monkeypatch.setattr("vidcause.media.video.stills.call_each", lambda _, tasks, workers: asked.extend(tasks) or [])
     stills.write_stills(MANIFEST, [good], 0)
     assert not asked and not is_stale(MANIFEST)
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods import find_method
 from vidcause.changeit.metrics import precision
 from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.ordering import best_triple
 
 WIDTH = 24
 LOOKS = np.eye(WIDTH, dtype=np.float32)[:5]  # background, initial, action, end; and the object in any state

@@ -1,6 +1,6 @@
 import numpy as np
 
-from vidcause.media.drawing import write_video
+from vidcause.media.video.drawing import write_video
 
 
 def noise_video(path, seconds=6, seed=0, fps=4):

@@ -1,4 +1,4 @@
-from vidcause.changeit.study import DEMO_VIDEOS, MAIN, Study
+from vidcause.planning.changeit import DEMO_VIDEOS, MAIN, Study
 
 STUDY = Study(CONFIG)
 

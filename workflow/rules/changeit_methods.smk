@@ -1,8 +1,8 @@
 from typing import get_args
 
-from vidcause.changeit.study import LEARNED, ON_DEVICE
-from vidcause.config.changeit import MethodName
-from vidcause.project import watch_inputs
+from vidcause.planning.changeit import LEARNED, ON_DEVICE
+from vidcause.changeit.settings import MethodName
+from vidcause.planning.project import watch_inputs
 
 
 def videos_of(study, category):

@@ -5,12 +5,12 @@ import time
 import uuid
 from pathlib import Path
 
-from vidcause import project
+from vidcause.planning import project
 from vidcause.config import parse_config
 from vidcause.cores import machine_cores
 from vidcause.corpus.plan import download_files, located_shard, plan_round, shard_file, shard_files
 from vidcause.errors import UserError, describe
-from vidcause.job import exit_quickly
+from vidcause.progress import exit_quickly
 
 
 def checked(function, *arguments):

@@ -1,6 +1,6 @@
 from vidcause.paths import RESOURCES
 from vidcause.whyact import mining
-from vidcause.whyact.mining import study as vlogs
+from vidcause.planning import vlogs
 
 VLOG_PLAN = str(vlogs.PLAN)
 # What an offline run needs fetched. The videos are known only once their captions, or their speech, are mined.

@@ -1,6 +1,7 @@
-from vidcause.config.whyact import METHODS as REASON_METHODS
+from vidcause.whyact.settings import METHODS as REASON_METHODS
 from vidcause.whyact import reasons
-from vidcause.whyact.reasons import fusion, inputs as reason_inputs, visual
+from vidcause.whyact.reasons import fusion, visual
+from vidcause.planning import reasons as reason_inputs
 
 REASONS = reason_inputs.settings_of(CONFIG)
 REASON_CLIPS = "results/whyact/study.json"

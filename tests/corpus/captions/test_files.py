@@ -10,7 +10,7 @@ from vidcause.corpus.captions.files import MAX_MB, find_captions, read_captions
 from vidcause.corpus.captions.json_formats import json_cues
 from vidcause.corpus.captions.subtitles import subtitle_cues
 from vidcause.corpus.captions.table import read_words, write_words
-from vidcause.corpus.captions.words import BadTranscript, Cue, timed_words
+from vidcause.media.words import BadTranscript, Cue, timed_words
 
 REAL = {
     "plain.json3": 515,

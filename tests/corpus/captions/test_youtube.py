@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from support.youtube import QUICK
-from vidcause.config.base import Download
 from vidcause.corpus.captions.files import read_captions
 from vidcause.corpus.captions.youtube import download_captions
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.verdicts import Blocked
+from vidcause.settings import Download
 
 
 def track(text):

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from label_studio_sdk.label_interface import LabelInterface
 
 from support.workflow import jobs_run, snakemake
-from vidcause.config.mining import Labelling
 from vidcause.errors import UserError
+from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.labelling.agreement import fleiss_kappa
 from vidcause.whyact.labelling.answers import Annotated, Answer
 from vidcause.whyact.labelling.dataset import dev_videos, import_exports, published
 from vidcause.whyact.labelling.tasks import CONFIG, task_data
+from vidcause.whyact.mining.settings import Labelling
 from vidcause.whyact.reasons.annotations import read_annotations
-from vidcause.whyact.reasons.clip import NO_REASON
 
 REASONS = ["dirty", "guests", "<b>saves</b> $5"]
 

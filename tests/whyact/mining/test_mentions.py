@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vidcause.config.mining import Mentions
 from vidcause.corpus.captions.files import read_captions
-from vidcause.corpus.captions.words import BadTranscript, Word
+from vidcause.media.words import BadTranscript, Word
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.mentions import find_markers, find_mentions
 from vidcause.whyact.mining.sentences import punctuated_starts, sentence_starts
+from vidcause.whyact.mining.settings import Mentions
 from vidcause.whyact.mining.tagging import TAGGING, english, find_verbs
 from vidcause.whyact.mining.transcripts import check_words, video_words
 

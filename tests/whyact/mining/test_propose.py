@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from vidcause.config.mining import Proposal, Similarity
 from vidcause.errors import UserError
 from vidcause.models import fetch_model
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.conceptnet import read_motives
 from vidcause.whyact.mining.propose import propose, write_sheet
+from vidcause.whyact.mining.settings import Proposal, Similarity
 from vidcause.whyact.mining.similar import cluster_reasons, embedder
 
 

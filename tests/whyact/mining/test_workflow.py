@@ -12,18 +12,18 @@ from support.videos import noise_video
 from support.workflow import ROOT, jobs_run, snakemake
 from support.youtube import QUICK
 from vidcause.config import parse_config
-from vidcause.config.base import Download, Motion
-from vidcause.config.mining import Clips, Mentions
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.video import read_videos, write_videos
 from vidcause.errors import UserError
 from vidcause.files import read_json, stamp
-from vidcause.media.ffmpeg import add_sound
+from vidcause.media.video.ffmpeg import add_sound
+from vidcause.planning.vlogs import vlog_sources, watch_vlogs
+from vidcause.settings import Download, Motion
 from vidcause.whyact.mining import collect, count_verbs, cut, fetch_captions, fetch_videos, listing, mine
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.demo import as_json3, as_vtt, speak, write_vlog
 from vidcause.whyact.mining.mentions import find_mentions
-from vidcause.whyact.mining.study import vlog_sources, watch_vlogs
+from vidcause.whyact.mining.settings import Clips, Mentions
 
 CLIPS, VIDEOS = Path("results/whyact/clips.parquet"), Path("results/whyact/videos.parquet")
 TEXT = [

@@ -7,9 +7,10 @@ import pytest
 from support.server import serve
 from vidcause.config import parse_config
 from vidcause.errors import UserError
-from vidcause.whyact.reasons import inputs, published
+from vidcause.planning import reasons as inputs
+from vidcause.whyact.clip import NO_REASON
+from vidcause.whyact.reasons import published
 from vidcause.whyact.reasons.annotations import read_annotations
-from vidcause.whyact.reasons.clip import NO_REASON
 
 RECORD = {
     "sentence": "so I clean it",

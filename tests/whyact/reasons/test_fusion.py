@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from vidcause.config.whyact import SMALL_FUSION, Fusion
 from vidcause.errors import UserError
 from vidcause.models import Model
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.explain import predict_reasons
 from vidcause.whyact.reasons.fusion.coefficients import SHIPPED, ready_made
 from vidcause.whyact.reasons.fusion.decide import best_set
@@ -20,6 +19,7 @@ from vidcause.whyact.reasons.fusion.regression import fit, predict
 from vidcause.whyact.reasons.metric import calibration, evaluate
 from vidcause.whyact.reasons.predict import UNSEEN_ACTION, by_fusion
 from vidcause.whyact.reasons.study import Study
+from vidcause.whyact.settings import SMALL_FUSION, Fusion
 
 NOTHING = Labelled([], [])
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled, read_annotations
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.metric import MEASURES, Prediction, calibration, evaluate
 from vidcause.whyact.reasons.thresholds import all_reasons, apply_threshold, choose_threshold, most_frequent
 

@@ -7,11 +7,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vidcause.config.whyact import FillBlank
 from vidcause.errors import UserError
-from vidcause.media.feature_files import features_writer
+from vidcause.tables.features import features_writer
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled, read_annotations
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.entailment import Entailer
 from vidcause.whyact.reasons.fill_blank import BlankFiller, blanked_reasons
 from vidcause.whyact.reasons.fusion.signals import measure_signals
@@ -20,6 +19,7 @@ from vidcause.whyact.reasons.networks import Question
 from vidcause.whyact.reasons.prompts import filling, gerund, hypotheses, near_marker, with_blank
 from vidcause.whyact.reasons.similarity import Embedder
 from vidcause.whyact.reasons.study import Study
+from vidcause.whyact.settings import FillBlank
 
 CLIP = Clip("clean", ("habit", "remove dirt"), "so I clean the floor", 5, "we came back", "since there is mud")
 

@@ -10,15 +10,15 @@ from support.youtube import QUICK
 from vidcause import Explanation, Reason, UserError, load_clips, why
 from vidcause.cli import main
 from vidcause.cli.why import as_text
-from vidcause.config.base import Download
-from vidcause.config.whyact import WhyAct
 from vidcause.files import read_json, write_json
 from vidcause.models import fetch_model
+from vidcause.settings import Download
+from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.mining import collect, cut, listing, mine
 from vidcause.whyact.mining.demo import as_vtt, speak
 from vidcause.whyact.reasons import gather, predict, score
-from vidcause.whyact.reasons.clip import NO_REASON
 from vidcause.whyact.reasons.fusion.coefficients import SHIPPED
+from vidcause.whyact.settings import WhyAct
 
 LINES = speak(
     [
@@ -33,7 +33,7 @@ LINES = speak(
 @pytest.fixture(autouse=True)
 def _own_log_handlers(monkeypatch):
     """The command adds one, which would outlive the output that it writes to."""
-    monkeypatch.setattr("vidcause.job.log.handlers", [])
+    monkeypatch.setattr("vidcause.log.handlers", [])
 
 
 @pytest.fixture

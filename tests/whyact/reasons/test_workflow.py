@@ -8,12 +8,12 @@ import pytest
 from support.videos import noise_video
 from support.workflow import jobs_run, snakemake
 from support.youtube import QUICK
-from vidcause.config.whyact import SMALL_FUSION, WhyAct
 from vidcause.files import read_json, write_json
 from vidcause.models import Model
+from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.reasons import evaluate, gather, predict, score
-from vidcause.whyact.reasons.clip import NO_REASON
 from vidcause.whyact.reasons.fusion.coefficients import SHIPPED
+from vidcause.whyact.settings import SMALL_FUSION, WhyAct
 
 METRICS, PREDICTIONS = Path("results/whyact/metrics.json"), Path("results/whyact/predictions.parquet")
 

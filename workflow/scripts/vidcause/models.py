@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from vidcause import job
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, write_json
-from vidcause.store import KEY_LENGTH, fingerprint
+from vidcause.store.stages import KEY_LENGTH, fingerprint
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from vidcause import job
 from vidcause.errors import UserError
-from vidcause.job import log
-from vidcause.media.ffmpeg import find_program
+from vidcause.media.video.ffmpeg import find_program
+from vidcause.progress import log
 
 SPACY_MODEL = "en_core_web_sm"
 TIMEOUT_S = 1200

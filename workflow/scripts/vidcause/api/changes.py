@@ -12,25 +12,25 @@ from vidcause.api.loaders import category_folder
 from vidcause.api.picture import save_picture
 from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import MIN_SECONDS, TOO_SHORT
 from vidcause.changeit.guides import embed_guides
 from vidcause.changeit.methods import find_method
 from vidcause.changeit.methods.base import Weights
 from vidcause.changeit.options import GuideOptions, MethodOptions
+from vidcause.changeit.ordering import MIN_SECONDS, TOO_SHORT
 from vidcause.changeit.predict import predict
 from vidcause.changeit.sheet import STATES
 from vidcause.changeit.weights import Trained, read_weights
+from vidcause.corpus.features import Features
 from vidcause.errors import BadVideo, UserError, suggest
 from vidcause.files import read_record
-from vidcause.job import Progress
-from vidcause.media.feature_files import features_writer, read_features
-from vidcause.media.features import Features
-from vidcause.media.seconds import Request, sample_seconds
-from vidcause.media.stills import read_pictures
-from vidcause.media.timeline import read_timeline
+from vidcause.media.video.seconds import Request, sample_seconds
+from vidcause.media.video.stills import read_pictures
+from vidcause.media.video.timeline import read_timeline
 from vidcause.models import Model
-from vidcause.sheets import split_cell
-from vidcause.tables import is_whole
+from vidcause.progress import Progress
+from vidcause.tables.features import features_writer, read_features
+from vidcause.tables.parquet import is_whole
+from vidcause.tables.sheets import split_cell
 
 Phrases = str | Sequence[str] | None
 UNTRAINED = "guided"  # the method that phrases alone are given to
@@ -182,7 +182,7 @@ def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.nd
     if space.is_project:
         path = Features(model, precision).paths(space.video)[0]
     if not is_whole(path):
-        from vidcause.media.encoders import ImageEncoder
+        from vidcause.media.encoders.image import ImageEncoder
 
         encoder, progress = ImageEncoder(model, precision), Progress("Encoding", seconds, "frame")
         request = Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)

@@ -6,15 +6,15 @@ from typing import Any
 
 from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
 from vidcause.corpus.captions.files import read_captions
-from vidcause.corpus.captions.words import Word
 from vidcause.files import read_record
-from vidcause.media.timeline import measure_duration
-from vidcause.project import MARKER
+from vidcause.media.video.timeline import measure_duration
+from vidcause.media.words import Word
+from vidcause.planning.project import MARKER
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.mentions import Mention, find_mentions, within
 from vidcause.whyact.mining.mine import check_base_forms
 from vidcause.whyact.mining.transcripts import check_words, video_words
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.metric import Prediction
 
 

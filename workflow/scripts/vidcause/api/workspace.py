@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vidcause.config import Config
-from vidcause.config.base import Download
 from vidcause.config.reading import enter_workdir
 from vidcause.corpus.ids import as_url, remote_video
 from vidcause.corpus.sources import local_video
@@ -15,7 +14,8 @@ from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo, UserError
 from vidcause.models import Model, fetch_model, read_model
 from vidcause.paths import RESULTS
-from vidcause.project import MARKER, model_slug
+from vidcause.planning.project import MARKER, model_slug
+from vidcause.settings import Download
 
 PathLike = str | Path
 ConfigFiles = PathLike | Sequence[PathLike] | None

@@ -6,7 +6,7 @@ from pathlib import Path
 from vidcause.corpus.ids import file_id
 from vidcause.errors import UserError
 from vidcause.files import walk
-from vidcause.sheets import read_rows
+from vidcause.tables.sheets import read_rows
 
 LABELS = BACKGROUND, INITIAL, ACTION, END = range(4)
 

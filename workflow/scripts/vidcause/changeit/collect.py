@@ -6,7 +6,7 @@ import pandas as pd
 
 from vidcause import job
 from vidcause.files import read_json
-from vidcause.tables import write_table
+from vidcause.tables.parquet import write_table
 
 COLUMNS = {
     "video_id": "str",

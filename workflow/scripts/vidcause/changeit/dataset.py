@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from vidcause.changeit.guides import Guides
-from vidcause.config.changeit import Training
+from vidcause.changeit.settings import Training
 from vidcause.corpus.video import count_reasons, refuse_pending
 from vidcause.errors import UserError
-from vidcause.media.feature_files import copy_path, read_features
+from vidcause.tables.features import copy_path, read_features
 
 
 @dataclass(frozen=True)

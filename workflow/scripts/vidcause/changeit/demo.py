@@ -9,7 +9,7 @@ import numpy as np
 from vidcause import job
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL
 from vidcause.changeit.scenes import Scene, draw_apple, draw_clutter, draw_juice
-from vidcause.media.drawing import write_video
+from vidcause.media.video.drawing import write_video
 
 CHANGES: dict[str, Callable[[Scene, int, float], None]] = {"apple": draw_apple, "juice": draw_juice}
 VIDEOS = {"test": 5, "train": 5, "unrelated": 2}  # the encoder's time for these decides how long the demo takes

@@ -6,15 +6,15 @@ from importlib import import_module
 from pathlib import Path
 
 from vidcause import job
-from vidcause.changeit.decode import MIN_SECONDS, TOO_SHORT
 from vidcause.changeit.options import EncodeOptions
+from vidcause.changeit.ordering import MIN_SECONDS, TOO_SHORT
+from vidcause.corpus.features import Features
+from vidcause.corpus.measurements import Failures, Measurement, durations
 from vidcause.corpus.video import Video, read_videos, write_videos
-from vidcause.media.feature_files import read_precision
-from vidcause.media.features import Features
-from vidcause.media.measurements import Failures, Measurement, durations
-from vidcause.media.motion import motion_score, motion_verdict
-from vidcause.media.timeline import count_seconds
+from vidcause.media.video.motion import motion_score, motion_verdict
+from vidcause.media.video.timeline import count_seconds
 from vidcause.models import Model, read_model
+from vidcause.tables.features import read_precision
 
 
 class Stages:

@@ -12,7 +12,8 @@ from vidcause.changeit.options import EvaluateOptions
 from vidcause.corpus.video import Status
 from vidcause.errors import UserError
 from vidcause.files import read_json, write_json
-from vidcause.tables import write_table
+from vidcause.progress import log
+from vidcause.tables.parquet import write_table
 
 
 def score_method(folder: Path, predictions: pd.DataFrame, truth: dict[str, np.ndarray]) -> dict[str, Any]:
@@ -47,7 +48,7 @@ def main(videos: Path, options: EvaluateOptions, predictions: Path, labels: Path
     table, folder, default = pd.read_parquet(videos), out.parent, options.methods[0]
     truth, missing = match_annotations(options.annotations, table)
     for video_id, reason in missing.items():
-        job.log.warning("%s: the annotation of '%s' is not scored (%s).", folder.name, video_id, reason)
+        log.warning("%s: the annotation of '%s' is not scored (%s).", folder.name, video_id, reason)
     answers = {name: pd.read_parquet(folder / name / "predictions.parquet") for name in options.methods}
     methods = {name: score_method(folder / name, answers[name], truth) for name in options.methods}
     if reason := methods[default]["skipped"]:

@@ -6,11 +6,11 @@ from pathlib import Path
 from vidcause import job
 from vidcause.changeit.encode import Stages
 from vidcause.changeit.options import EncodeOptions
-from vidcause.config.base import Download
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.records import recall, record_path
 from vidcause.corpus.video import read_videos, write_videos
 from vidcause.models import read_model
+from vidcause.settings import Download
 
 KIND = "videos"
 

@@ -41,7 +41,7 @@ def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
     """`models` is the image encoder, then the video encoder if there is one."""
     if not (options.exemplars or models[0].reads_text):
         raise UserError(f"{models[0].name} reads no text, so each category needs `exemplars`. Or use a SigLIP or CLIP.")
-    from vidcause.media.encoders import ImageEncoder, embed_texts
+    from vidcause.media.encoders.image import ImageEncoder, embed_texts
 
     guides = {}
     if options.exemplars:

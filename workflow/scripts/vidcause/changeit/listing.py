@@ -5,11 +5,12 @@ from pathlib import Path
 from vidcause import job
 from vidcause.changeit.annotations import annotation_files, read_labels
 from vidcause.changeit.options import ListOptions
-from vidcause.config.base import Download
 from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import list_videos, listing_paths
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
+from vidcause.progress import log
+from vidcause.settings import Download
 
 
 def cap(videos: list[Video], limit: int, annotated: set[str]) -> list[Video]:
@@ -28,7 +29,7 @@ def main(options: ListOptions, download: Download, plan_round: int, out: Path) -
         raise UserError(f"Found no video files in {' | '.join(options.sources)}.")
     if options.max_videos:
         videos = cap(videos, options.max_videos, set(annotations))
-    job.log.info("%s: %d videos listed", out.parent.name, len(videos))
+    log.info("%s: %d videos listed", out.parent.name, len(videos))
     write_plan(out, videos, listing_paths(options.sources, download), options.shard_size, plan_round)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vidcause.changeit.annotations import ACTION, END, INITIAL, annotation_files, read_labels
-from vidcause.media.timeline import count_seconds
+from vidcause.media.video.timeline import count_seconds
 
 METRICS = ("state_precision", "action_precision", "f1")
 LENGTH_TOLERANCE_S = 2

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from vidcause.config import Precision
-from vidcause.config.base import Motion
-from vidcause.config.changeit import Paper, Relevance, Training
+from vidcause.changeit.settings import Paper, Relevance, Training
+from vidcause.settings import Motion, Precision
 
 # Raise a stage's version when its code gives other results: Snakemake does not see changes in imported code.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from vidcause import job
 from vidcause.changeit.paper_figures import TABLE_2, TABLE_4_METHODS, table_4
-from vidcause.config.changeit import ChangeIt, Paper, Training
+from vidcause.changeit.settings import ChangeIt, Paper, Training
 from vidcause.files import atomic, read_json
 
 PUBLISHED = {"categories": 44, "videos": 34_428, "annotated": 667, "copies": 10}

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from vidcause.changeit.decode import best_triple, intervals
 from vidcause.changeit.methods.base import Scores
+from vidcause.changeit.ordering import best_triple, intervals
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from vidcause import job
 from vidcause.corpus.published import download
 from vidcause.errors import UserError
 from vidcause.files import atomic
-from vidcause.store import check_format
+from vidcause.store.stages import check_format
 
 COMMIT = "f93cd98d1ac142706221105ded10a67cfc323f9c"
 URL = f"https://github.com/soCzech/ChangeIt/archive/{COMMIT}.tar.gz"

@@ -11,8 +11,8 @@ from vidcause.changeit.dataset import kept_videos
 from vidcause.changeit.options import RelevanceOptions
 from vidcause.changeit.similarity import EXEMPLARS, similarities
 from vidcause.errors import UserError
-from vidcause.media.feature_files import read_features
-from vidcause.tables import write_table
+from vidcause.tables.features import read_features
+from vidcause.tables.parquet import write_table
 
 TEMPERATURE = 0.001
 PUBLISHED_SPREAD = 0.1  # the usual standard deviation of a category's published scores, which that τ suits

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from vidcause.errors import UserError
-from vidcause.sheets import read_sheet, split_cell
+from vidcause.tables.sheets import read_sheet, split_cell
 
 STATE_NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
 STATES = tuple(STATE_NAMES)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from vidcause.media.stills import Wanted
+from vidcause.media.video.stills import Wanted
 
 
 def predicted_stills(videos: pd.DataFrame, answers: pd.DataFrame) -> list[Wanted]:

@@ -8,6 +8,7 @@ from vidcause import job
 from vidcause.changeit.metrics import METRICS, mean, summarise
 from vidcause.files import read_json, write_json
 from vidcause.paths import RESULTS
+from vidcause.progress import log
 
 
 def average_method(categories: list[dict[str, Any]]) -> dict[str, Any]:
@@ -48,7 +49,7 @@ def set_aside(folder: Path, sheet: tuple[str, ...]) -> None:
             target = RESULTS / "removed" / old.relative_to(RESULTS)
             shutil.rmtree(target, ignore_errors=True)
             shutil.move(old, target)
-            job.log.info("%s is no longer in the sheet; its results are now in %s.", old.name, target)
+            log.info("%s is no longer in the sheet; its results are now in %s.", old.name, target)
 
 
 def main(categories: list[Path], sheet: tuple[str, ...], out: Path) -> None:

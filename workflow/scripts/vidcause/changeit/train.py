@@ -10,22 +10,23 @@ from safetensors.numpy import load_file
 
 from vidcause import job
 from vidcause.changeit.dataset import TrainingSet, kept_videos, load_features, training_rows
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods import find_method
 from vidcause.changeit.methods.base import Method, NotApplicable, Scores, Weights
 from vidcause.changeit.metrics import match_annotations, precision
 from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.ordering import best_triple
 from vidcause.changeit.predict import Prediction, predict
 from vidcause.changeit.weights import write_weights
 from vidcause.files import write_json
 from vidcause.models import Model
-from vidcause.tables import write_table
+from vidcause.progress import Progress, log
+from vidcause.tables.parquet import write_table
 
 Probe = list[tuple[np.ndarray, np.ndarray]]  # features and true labels
 
 
 def fit(
-    method: Method, data: TrainingSet, options: MethodOptions, seed: int, probe: Probe, progress: job.Progress
+    method: Method, data: TrainingSet, options: MethodOptions, seed: int, probe: Probe, progress: Progress
 ) -> tuple[Weights, list[dict[str, Any]]]:
     """The last checkpoint, and a row for each epoch. The probe adds figures to those rows and changes nothing else."""
     curve = []
@@ -65,13 +66,13 @@ def main(
     probe = [(video, truth[key]) for key, video in zip(table.video_id, features, strict=True) if key in truth]
 
     seeds = range(options.training.seeds if method.seeded else 1)
-    progress = job.Progress(f"{videos.parent.name}, {name}", len(seeds) * method.epochs(options), "epoch")
+    progress = Progress(f"{videos.parent.name}, {name}", len(seeds) * method.epochs(options), "epoch")
     runs, skipped = [], None
     try:
         runs = [fit(method, data, options, seed, probe, progress) for seed in seeds]
     except NotApplicable as reason:
         skipped = str(reason)
-        job.log.warning("%s: `%s` does not run, since %s.", videos.parent.name, name, skipped)
+        log.warning("%s: `%s` does not run, since %s.", videos.parent.name, name, skipped)
 
     predictions, seconds = [], []
     for seed, (weights, _) in enumerate(runs):

@@ -12,7 +12,7 @@ from vidcause.changeit.methods.base import Weights
 from vidcause.errors import UserError
 from vidcause.files import atomic
 from vidcause.models import Model
-from vidcause.store import FORMAT_VERSION
+from vidcause.store.stages import FORMAT_VERSION
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from vidcause.cli.workdir import add_workdir_arguments
-from vidcause.job import exit_quickly, start_logging
+from vidcause.progress import exit_quickly, start_logging
 
 
 def add_arguments(parser: ArgumentParser) -> None:

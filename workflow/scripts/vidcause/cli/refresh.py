@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from vidcause.changeit.study import Study
 from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.config.reading import enter_workdir
 from vidcause.corpus.listing import listing_path, save_listing
 from vidcause.corpus.sources import listing_paths
 from vidcause.errors import UserError
 from vidcause.files import read_record
+from vidcause.planning.changeit import Study
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from vidcause.corpus.video import count_reasons
 from vidcause.errors import reason_kind
 from vidcause.files import read_record, write_json
 from vidcause.paths import RESULTS
-from vidcause.store import STORE
+from vidcause.store.stages import STORE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from vidcause.changeit.study import MAIN, Study
 from vidcause.cli.tally import Inventory, Tally, modified, vlogs
 from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.config import Config
@@ -12,7 +11,8 @@ from vidcause.config.reading import enter_workdir
 from vidcause.errors import UserError
 from vidcause.files import read_record, stamp, walk
 from vidcause.paths import RESULTS
-from vidcause.project import MARKER
+from vidcause.planning.changeit import MAIN, Study
+from vidcause.planning.project import MARKER
 
 STATES = ("pending", "dropped", "failed", "ready", "encoded")
 VLOG_STATES = ("pending", "dropped", "failed", "waiting", "mined")

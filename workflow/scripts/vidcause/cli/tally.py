@@ -13,8 +13,8 @@ from vidcause.corpus.video import Video
 from vidcause.errors import reason_kind
 from vidcause.files import read_record, stamp
 from vidcause.paths import RESULTS
-from vidcause.project import model_slug
-from vidcause.store import STORE
+from vidcause.planning.project import model_slug
+from vidcause.store.stages import STORE
 
 
 @dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vidcause.cli.workdir import add_workdir_arguments
-from vidcause.job import exit_quickly, start_logging
+from vidcause.progress import exit_quickly, start_logging
 
 if TYPE_CHECKING:
     from vidcause.api.reasons import Explanation

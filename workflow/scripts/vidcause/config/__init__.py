@@ -1,16 +1,14 @@
 """The config schema: every key with its default and meaning."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, ValidationError
 
-from vidcause.config.base import Download, Settings
-from vidcause.config.changeit import ChangeIt
-from vidcause.config.whyact import WhyAct
+from vidcause.changeit.settings import ChangeIt
 from vidcause.errors import UserError
-
-Precision = Literal["auto", "float32", "bfloat16", "int8"]
+from vidcause.settings import Download, Precision, Settings
+from vidcause.whyact.settings import WhyAct
 
 
 class Config(Settings):

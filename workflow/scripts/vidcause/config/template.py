@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from vidcause.config import Config
-from vidcause.config.base import Settings
+from vidcause.settings import Settings
 
 HEADER = (
     "# Every key, with its default. Copy the ones to change into a file of your own and pass it with --configfile.\n"

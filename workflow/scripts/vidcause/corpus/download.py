@@ -10,15 +10,15 @@ from typing import Any
 from filelock import FileLock
 from yt_dlp import YoutubeDL
 
-from vidcause.config.base import Download
 from vidcause.corpus.records import file_record, page_record, recall, record_path
 from vidcause.corpus.verdicts import Blocked, Refusal
 from vidcause.corpus.video import Video
 from vidcause.corpus.youtube import YouTube
 from vidcause.errors import BadVideo, UserError
 from vidcause.files import read_record, write_json
-from vidcause.job import Progress, log
-from vidcause.media.timeline import measure_duration
+from vidcause.media.video.timeline import measure_duration
+from vidcause.progress import Progress, log
+from vidcause.settings import Download
 
 # Sorting picks a small H.264 stream; a height filter would pick AV1, and 144p for portrait videos.
 FORMATS: dict[str, dict[str, Any]] = {

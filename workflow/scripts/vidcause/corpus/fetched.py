@@ -4,12 +4,13 @@ from pathlib import Path
 
 from vidcause import job
 from vidcause.corpus.video import count_reasons, read_videos, refuse_pending
+from vidcause.progress import log
 
 
 def main(shards: list[Path], allow_missing: bool) -> None:
     videos = [video for shard in shards for video in read_videos(shard)]
     if videos:
-        job.log.info("Videos: %s", count_reasons(video.reason for video in videos))
+        log.info("Videos: %s", count_reasons(video.reason for video in videos))
     if not allow_missing:
         refuse_pending(videos, "videos")
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import digest
-from vidcause.sheets import read_rows
+from vidcause.tables.sheets import read_rows
 
 ID = r"[A-Za-z0-9_-]{11}"
 YOUTUBE_HOST = r"([\w-]+\.)?(youtube\.com|youtube-nocookie\.com|youtu\.be)"

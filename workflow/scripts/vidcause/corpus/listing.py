@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from vidcause.config.base import Download
 from vidcause.corpus.ids import as_url, is_youtube, remote_video
 from vidcause.corpus.records import page_record
 from vidcause.corpus.verdicts import Refusal
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import digest, read_record, write_json
-from vidcause.job import log
+from vidcause.progress import log
+from vidcause.settings import Download
 
 
 def search_words(source: str) -> str | None:

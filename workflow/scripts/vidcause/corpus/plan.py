@@ -12,7 +12,7 @@ from pathlib import Path
 
 from vidcause.corpus.video import Video, write_videos
 from vidcause.files import digest, read_json, read_record, stamp
-from vidcause.store import is_stale, write_manifest
+from vidcause.store.stages import is_stale, write_manifest
 
 
 @cache  # one answer a run, however often Snakemake asks

@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 from vidcause.errors import UserError, describe
 from vidcause.files import atomic, file_sha256
-from vidcause.job import log
+from vidcause.progress import log
 
 MAX_BYTES = 200_000_000
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vidcause.config.base import Download
 from vidcause.corpus.video import Video
 from vidcause.files import read_record, stamp
+from vidcause.settings import Download
 
 
 def record_path(video: Video, kind: str, download: Download) -> Path:

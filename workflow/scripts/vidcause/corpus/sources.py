@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from vidcause.config.base import Download
 from vidcause.corpus.ids import as_url, file_id, read_id_list, remote_video, youtube_id
 from vidcause.corpus.listing import listing_path, read_listing, search_words
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import walk
-from vidcause.store import fingerprint
+from vidcause.settings import Download
+from vidcause.store.stages import fingerprint
 
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv"}

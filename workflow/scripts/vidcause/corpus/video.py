@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from vidcause.errors import UserError, reason_kind
 from vidcause.files import read_json
-from vidcause.store import write_manifest
+from vidcause.store.stages import write_manifest
 
 Status = Literal["kept", "dropped", "failed", "pending"]
 

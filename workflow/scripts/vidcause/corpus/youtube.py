@@ -11,11 +11,11 @@ from filelock import FileLock
 from yt_dlp import YoutubeDL
 from yt_dlp.utils import YoutubeDLError
 
-from vidcause.config.base import Download
 from vidcause.corpus.verdicts import Blocked, Refusal, judge
 from vidcause.errors import UserError
 from vidcause.files import read_record, read_text, write_json
-from vidcause.store import check_format
+from vidcause.settings import Download
+from vidcause.store.stages import check_format
 
 T = TypeVar("T")
 

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 import transformers
 
-from vidcause.corpus.captions.words import BadTranscript, Cue, Word, timed_words
 from vidcause.device import find_device
 from vidcause.errors import BadVideo, UserError
-from vidcause.media.ffmpeg import NO_SOUND, extract_sound
+from vidcause.media.video.ffmpeg import NO_SOUND, extract_sound
+from vidcause.media.words import BadTranscript, Cue, Word, timed_words
 from vidcause.models import Model, load_network
 
 RATE = 16_000

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from vidcause import job
 from vidcause.files import read_record
-from vidcause.project import MARKER
+from vidcause.planning.project import MARKER
+from vidcause.progress import log
 from vidcause.report import changeit, whyact
 from vidcause.report.parts import CLIPS, REASONS
 from vidcause.report.site import Site
@@ -24,7 +25,7 @@ def main(
     why = whyact.write_page(site, parts, markers, video_folder)
     site.page(out.name, "index.html", changeit=what_changed, whyact=why, waiting=waiting)
     site.prune()
-    job.log.info("The report is at %s", out.resolve().as_uri())
+    log.info("The report is at %s", out.resolve().as_uri())
 
 
 if __name__ == "__main__":

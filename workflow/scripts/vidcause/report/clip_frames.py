@@ -4,10 +4,10 @@ from pathlib import Path
 
 from vidcause import job
 from vidcause.files import digest
-from vidcause.media.stills import Wanted
+from vidcause.media.video.stills import Wanted
 from vidcause.report.clips import read_clips
 from vidcause.report.stills import write_stills
-from vidcause.store import fingerprint
+from vidcause.store.stages import fingerprint
 
 
 def main(parts: list[Path], plan_round: int, out: Path, video_folder: Path | None = None) -> None:

@@ -15,8 +15,8 @@ from vidcause.corpus.sources import video_files
 from vidcause.files import read_json
 from vidcause.report.parts import CLIP_FRAMES, CLIPS, REASONS, STUDY
 from vidcause.report.site import Site, number
+from vidcause.whyact.clip import NO_REASON, Clip
 from vidcause.whyact.mining.mentions import find_markers
-from vidcause.whyact.reasons.clip import NO_REASON, Clip
 from vidcause.whyact.reasons.evaluate import read_predictions
 from vidcause.whyact.reasons.gather import mined_clips
 from vidcause.whyact.reasons.metric import Prediction

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from vidcause.changeit.study import MAIN, Study
 from vidcause.config import Config
 from vidcause.files import read_record, watch
 from vidcause.paths import RESULTS
-from vidcause.project import MARKER
-from vidcause.whyact.mining.study import AGREEMENT
+from vidcause.planning.changeit import MAIN, Study
+from vidcause.planning.project import MARKER
+from vidcause.planning.vlogs import AGREEMENT
 
 REPORT = RESULTS / "report/index.html"
 CHANGEIT = RESULTS / MAIN / "metrics.json"

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vidcause.media.stills import Wanted, is_whole, save_stills
-from vidcause.store import write_manifest
+from vidcause.media.video.stills import Wanted, is_whole, save_stills
+from vidcause.store.stages import write_manifest
 
 LONGEST_EDGE = 320
 

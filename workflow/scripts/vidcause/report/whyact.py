@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from vidcause.config.whyact import BASELINES
 from vidcause.files import read_json
+from vidcause.planning.vlogs import AGREEMENT
 from vidcause.report import charts
 from vidcause.report.clips import read_clips, records, short
 from vidcause.report.parts import CLIPS, OBJECTS, REASONS
 from vidcause.report.site import Site
-from vidcause.whyact.mining.study import AGREEMENT
+from vidcause.whyact.settings import BASELINES
 
 # Accuracy and F1 of the paper's table 4. Its most frequent reason (section 5) is counted on test, not on dev.
 PRINTED = {

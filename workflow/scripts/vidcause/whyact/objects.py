@@ -11,11 +11,11 @@ import pandas as pd
 from vidcause import job
 from vidcause.files import digest, read_record, write_json
 from vidcause.models import read_model
-from vidcause.store import Store
+from vidcause.store.stages import Store
 from vidcause.whyact import OBJECTS_VERSION
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.mining.similar import Embed, embedder
 from vidcause.whyact.mining.tagging import english
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.gather import mined_clips
 from vidcause.whyact.reasons.study import Study
 

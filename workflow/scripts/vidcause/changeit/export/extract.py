@@ -6,8 +6,9 @@ import pandas as pd
 
 from vidcause import job
 from vidcause.changeit.stills import predicted_stills
-from vidcause.media.stills import is_whole, save_stills
-from vidcause.store import write_manifest
+from vidcause.media.video.stills import is_whole, save_stills
+from vidcause.progress import log
+from vidcause.store.stages import write_manifest
 
 
 def main(videos: Path, predictions: Path, export_round: int, out: Path) -> None:
@@ -16,7 +17,7 @@ def main(videos: Path, predictions: Path, export_round: int, out: Path) -> None:
     for name, _, path, _ in wanted:
         if not all(map(is_whole, frames[name])):
             left_out[name] = "undecodable" if path and Path(path).exists() else "video file deleted"
-            job.log.warning("%s: '%s' is left out (%s).", videos.parent.name, name, left_out[name])
+            log.warning("%s: '%s' is left out (%s).", videos.parent.name, name, left_out[name])
             awaited += [Path(path)] if path else []
             del frames[name]
     files = [file for triplet in frames.values() for file in triplet]

@@ -9,7 +9,7 @@ from vidcause import job
 from vidcause.changeit.annotations import annotation_files, read_labels
 from vidcause.changeit.sheet import Category
 from vidcause.corpus.ids import ID
-from vidcause.sheets import write_rows
+from vidcause.tables.sheets import write_rows
 
 MEANINGS = ("background/noannotation", "state1", "action", "state2")  # as the published labels.csv names them
 

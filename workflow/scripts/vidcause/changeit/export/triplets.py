@@ -11,7 +11,8 @@ from vidcause.changeit.sheet import STATES, Category
 from vidcause.corpus.video import count_reasons
 from vidcause.errors import UserError
 from vidcause.files import read_json
-from vidcause.tables import write_table
+from vidcause.progress import log
+from vidcause.tables.parquet import write_table
 
 # `datasets` turns each column named `<name>_file_name` into an image called `<name>`.
 FILE_COLUMNS = [f"{state}_file_name" for state in STATES]
@@ -84,7 +85,7 @@ def main(
         left_out=reasons,
     )
     (out / "README.md").write_text(card, encoding="utf-8")
-    job.log.info("%d triplets are in %s. Videos left out: %s.", len(table), out, reasons)
+    log.info("%d triplets are in %s. Videos left out: %s.", len(table), out, reasons)
 
 
 if __name__ == "__main__":

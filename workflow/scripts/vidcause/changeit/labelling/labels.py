@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field, ValidationError
 
 from vidcause import job
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL, LABELS, annotation_files, read_labels
+from vidcause.changeit.labelling.settings import Labelling
 from vidcause.changeit.metrics import LENGTH_TOLERANCE_S, mean
-from vidcause.config.changeit import Name
-from vidcause.config.labelling import Labelling
+from vidcause.changeit.settings import Name
 from vidcause.errors import UserError, first_problem
-from vidcause.labelstudio import Annotation, read_exports
-from vidcause.sheets import write_rows
-from vidcause.store import write_manifest
+from vidcause.progress import log
+from vidcause.store.stages import write_manifest
+from vidcause.tables.labelstudio import Annotation, read_exports
+from vidcause.tables.sheets import write_rows
 
 NUMBERS = {"initial state": INITIAL, "action": ACTION, "end state": END}
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -104,7 +105,7 @@ def main(settings: Labelling, import_round: int, out: Path) -> None:
     write_manifest(out, files, round=import_round, annotated=counts, skipped=skipped, agreement=mean(agreements))
     for category, count in counts.items():
         folder = settings.folder / category
-        job.log.info("%s: %d annotated videos. Put %s in the sheet's `annotations`.", category, count, folder)
+        log.info("%s: %d annotated videos. Put %s in the sheet's `annotations`.", category, count, folder)
 
 
 if __name__ == "__main__":

@@ -14,11 +14,12 @@ from vidcause.changeit.sheet import Category
 from vidcause.cores import job_cores
 from vidcause.errors import BadVideo
 from vidcause.files import digest
-from vidcause.media.drawing import write_video
-from vidcause.media.frames import Pictures, read_frames, upright_size
-from vidcause.media.isolate import call_each
-from vidcause.media.timeline import measure_duration, read_timeline
-from vidcause.store import Store, write_manifest
+from vidcause.media.video.drawing import write_video
+from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.isolate import call_each
+from vidcause.media.video.timeline import measure_duration, read_timeline
+from vidcause.progress import Progress, log
+from vidcause.store.stages import Store, write_manifest
 
 FPS = 5  # enough to follow an action, and odd, so that a second's middle frame is the one that the encoder saw
 LONGEST_SIDE = 640
@@ -68,15 +69,13 @@ def main(videos: Path, category: Category, size: int, seed: int, sample_round: i
     table = kept_videos(videos).drop_duplicates("key").set_index("video_id")
     drawn, annotated = draw_sample(table.index, size, seed), annotation_files(category.annotations)
     if len(drawn) == len(table):
-        job.log.warning(
-            "%s: the sample takes all %d videos, and annotated ones train nothing.", category.name, len(drawn)
-        )
+        log.warning("%s: the sample takes all %d videos, and annotated ones train nothing.", category.name, len(drawn))
     store = Store("previews", version=VERSION)
     previews = {name: store.path(table.key[name], ".mp4") for name in drawn if name not in annotated}
     sources = {name: Path(table.path[name]) for name in previews if isinstance(table.path[name], str)}
     wanted = [name for name in sources if sources[name].exists() and not preview_seconds(previews[name])]
 
-    problems, progress = {}, job.Progress(f"{category.name}, making previews", len(wanted))
+    problems, progress = {}, Progress(f"{category.name}, making previews", len(wanted))
     tasks = [Task(name, sources[name], previews[name]) for name in wanted]
     for task, problem in call_each(write_preview, tasks, min(job_cores(), len(tasks)), TIMEOUT_S):
         if isinstance(problem, BadVideo):
@@ -88,7 +87,7 @@ def main(videos: Path, category: Category, size: int, seed: int, sample_round: i
         if seconds := preview_seconds(preview):
             sample.append({"video_id": name, "preview": preview, "seconds": seconds})
         else:
-            job.log.warning("%s: '%s' is left out (%s).", category.name, name, problems.get(name, "video file deleted"))
+            log.warning("%s: '%s' is left out (%s).", category.name, name, problems.get(name, "video file deleted"))
             files += [sources[name]] if name in sources else []  # so that its return is noticed
     about = category.model_dump(include={"name", "descriptions"})
     write_manifest(out, files, round=sample_round, **about, sample=sample)

@@ -8,8 +8,9 @@ from vidcause import job
 from vidcause.changeit.sheet import STATE_NAMES
 from vidcause.errors import UserError
 from vidcause.files import read_json
-from vidcause.labelstudio import media_address, write_tasks
 from vidcause.paths import RESULTS
+from vidcause.progress import log
+from vidcause.tables.labelstudio import media_address, write_tasks
 
 CONFIG = Path(__file__).with_name("config.xml")
 
@@ -35,7 +36,7 @@ def main(samples: list[Path], media_url: str, tasks: Path, config: Path) -> None
         )
     write_tasks(tasks, rows)
     shutil.copyfile(CONFIG, config)
-    job.log.info("%d tasks in %s. Their labelling config is %s.", len(rows), tasks, config)
+    log.info("%d tasks in %s. Their labelling config is %s.", len(rows), tasks, config)
 
 
 if __name__ == "__main__":

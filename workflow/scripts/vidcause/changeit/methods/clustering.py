@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods.base import Checkpoint, Method, Scores, Weights, moments, require_videos, standardise
 from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.ordering import best_triple
 
 RIDGE = 0.1
 STEPS = 100

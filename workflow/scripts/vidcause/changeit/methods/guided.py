@@ -10,12 +10,12 @@ import numpy as np
 from scipy.special import expit, log_expit, log_softmax
 
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods.base import Checkpoint, Method, Scores, Weights, moments, standardise
 from vidcause.changeit.methods.chain import posteriors
 from vidcause.changeit.methods.discriminant import apply_discriminant, fit_discriminant
 from vidcause.changeit.methods.prior import LIMIT, calibrate, centre, prior_logits
 from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.ordering import best_triple
 
 ROUNDS = 5
 MIN_VIDEOS = 3  # with fewer, the classifiers learn the scene rather than the change, and the guides stand alone

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from vidcause.changeit import settings as config
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL
 from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.decode import best_triple
 from vidcause.changeit.methods.base import (
     Checkpoint,
     Method,
@@ -22,8 +22,8 @@ from vidcause.changeit.methods.base import (
 )
 from vidcause.changeit.methods.heads import Tensors, apply_head, new_head, to_arrays, to_tensors
 from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.ordering import best_triple
 from vidcause.changeit.similarity import EXEMPLARS, similarities
-from vidcause.config import changeit as config
 from vidcause.device import fast_dtype, find_device
 
 MAX_GRADIENT_NORM = 2000

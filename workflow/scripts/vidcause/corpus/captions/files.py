@@ -7,10 +7,10 @@ from pathlib import Path
 
 from vidcause.corpus.captions.json_formats import json_cues
 from vidcause.corpus.captions.subtitles import subtitle_cues
-from vidcause.corpus.captions.words import BadTranscript, Word, timed_words
 from vidcause.corpus.ids import file_id
 from vidcause.errors import UserError
 from vidcause.files import read_text
+from vidcause.media.words import BadTranscript, Word, timed_words
 
 MAX_MB = 20  # twenty hours or more of automatic captions
 SUFFIXES = (".json3", ".vtt", ".srt", ".json")  # those with word times first

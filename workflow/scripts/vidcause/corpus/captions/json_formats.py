@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from vidcause.corpus.captions.subtitles import STYLE
-from vidcause.corpus.captions.words import Cue
 from vidcause.errors import first_problem
+from vidcause.media.words import Cue
 
 Time = Annotated[float, Field(ge=0, lt=1e10)]
 

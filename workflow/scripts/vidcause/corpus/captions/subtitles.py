@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from vidcause.corpus.captions.words import Cue
+from vidcause.media.words import Cue
 
 TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
 TIMING = re.compile(rf"\s*({TIME})\s*-->\s*({TIME})(?!\S)")

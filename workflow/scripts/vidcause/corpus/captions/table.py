@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from vidcause.corpus.captions.words import Word
-from vidcause.tables import write_table
+from vidcause.media.words import Word
+from vidcause.tables.parquet import write_table
 
 
 def write_words(path: Path, words: list[Word]) -> None:

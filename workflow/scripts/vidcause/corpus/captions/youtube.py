@@ -7,12 +7,12 @@ from typing import Any
 
 from yt_dlp import YoutubeDL
 
-from vidcause.config.base import Download
 from vidcause.corpus.download import fetch_all
 from vidcause.corpus.records import file_record, page_record, record_path
 from vidcause.corpus.verdicts import Refusal
 from vidcause.corpus.video import Video
 from vidcause.corpus.youtube import YouTube
+from vidcause.settings import Download
 
 KIND = "captions"
 NO_CAPTIONS = "no captions"

@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from vidcause.errors import UserError, first_problem
-from vidcause.labelstudio import Annotation, Task, from_choice, read_exports
-from vidcause.whyact.reasons.clip import NO_REASON, Clip
+from vidcause.tables.labelstudio import Annotation, Task, from_choice, read_exports
+from vidcause.whyact.clip import NO_REASON, Clip
 
 TEXTS = TypeAdapter(list[str])
 

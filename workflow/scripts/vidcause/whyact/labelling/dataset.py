@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from vidcause import job
-from vidcause.config.mining import Labelling
 from vidcause.errors import UserError
 from vidcause.files import digest, read_record, write_json
 from vidcause.models import read_model
+from vidcause.progress import log
+from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.labelling.agreement import agreement, majority
 from vidcause.whyact.labelling.answers import Annotated, read_answers
 from vidcause.whyact.labelling.write_ins import count_write_ins, new_reasons, with_reasons
+from vidcause.whyact.mining.settings import Labelling
 from vidcause.whyact.mining.similar import Embed, embedder
-from vidcause.whyact.reasons.clip import NO_REASON
 
 
 def dev_videos(clips: Mapping[str, int], fraction: float) -> set[str]:
@@ -107,7 +108,7 @@ def main(settings: Labelling, model: Path, min_cosine: float, import_round: int,
     figures = import_exports(settings, embedder(read_model(model)), min_cosine)
     write_json(out, figures | {"round": import_round})
     clips, kappa = figures["clips"], figures["fleiss_kappa"]
-    job.log.info(
+    log.info(
         "%d dev and %d test clips are in %s; %d had too few annotators. Fleiss' κ is %s.",
         *(clips["dev"], clips["test"], settings.folder, clips["too_few_annotators"]),
         "undefined" if kappa is None else f"{kappa:.2f}",

@@ -8,9 +8,10 @@ import pandas as pd
 
 from vidcause import job
 from vidcause.errors import UserError
-from vidcause.labelstudio import as_choice, media_address, write_tasks
 from vidcause.paths import RESULTS
-from vidcause.whyact.reasons.clip import NO_REASON
+from vidcause.progress import log
+from vidcause.tables.labelstudio import as_choice, media_address, write_tasks
+from vidcause.whyact.clip import NO_REASON
 
 CONFIG = Path(__file__).with_name("config.xml")
 CARRIED = ("clip_id", "video_id", "action", "start_s", "end_s", "verb_offset")
@@ -34,7 +35,7 @@ def main(clips: Path, media_url: str, tasks: Path, config: Path) -> None:
         raise UserError(f"No clip was kept, so there is nothing to annotate. {clips.with_stem('videos')} says why.")
     write_tasks(tasks, [task_data(clip, media_url) for clip in kept])
     shutil.copyfile(CONFIG, config)
-    job.log.info("%d tasks in %s. Their labelling config is %s.", len(kept), tasks, config)
+    log.info("%d tasks in %s. Their labelling config is %s.", len(kept), tasks, config)
 
 
 if __name__ == "__main__":

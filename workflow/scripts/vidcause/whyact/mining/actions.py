@@ -5,8 +5,8 @@ from pathlib import Path
 
 from vidcause.errors import UserError
 from vidcause.paths import RESOURCES
-from vidcause.sheets import read_sheet, split_cell
-from vidcause.whyact.reasons.clip import NO_REASON
+from vidcause.tables.sheets import read_sheet, split_cell
+from vidcause.whyact.clip import NO_REASON
 
 DEFAULT_SHEET = RESOURCES / "sheets/actions.csv"
 

@@ -9,7 +9,8 @@ import pyarrow as pa
 from vidcause import job
 from vidcause.corpus.video import Video, count_reasons, read_videos, refuse_pending
 from vidcause.files import read_json
-from vidcause.tables import write_table
+from vidcause.progress import log
+from vidcause.tables.parquet import write_table
 from vidcause.whyact.mining.actions import read_actions
 
 TEXT, NUMBER, COUNT = pa.string(), pa.float64(), pa.int64()
@@ -51,8 +52,8 @@ def main(shards: list[Path], allow_missing: bool, clips: Path, videos: Path, she
     counted = [vars(v) | {"candidate_clips": candidates[v.video_id], "kept_clips": kept[v.video_id]} for v in judged]
     write_table(clips, _table(rows, CLIP_COLUMNS))
     write_table(videos, _table(counted, VIDEO_COLUMNS))
-    job.log.info("Vlogs: %s", count_reasons(video.reason for video in judged))
-    job.log.info("Clips: %s", count_reasons(row["reason"] for row in rows))
+    log.info("Vlogs: %s", count_reasons(video.reason for video in judged))
+    log.info("Clips: %s", count_reasons(row["reason"] for row in rows))
 
 
 if __name__ == "__main__":

@@ -4,12 +4,13 @@ from collections import Counter
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.mining import Clips, Mentions
 from vidcause.corpus.captions.table import read_words
 from vidcause.files import digest, read_json, read_record, write_json
-from vidcause.store import Store, write_manifest
+from vidcause.progress import Progress
+from vidcause.store.stages import Store, write_manifest
 from vidcause.whyact.mining import MENTIONS_VERSION
 from vidcause.whyact.mining.mentions import find_mentions
+from vidcause.whyact.mining.settings import Clips, Mentions
 from vidcause.whyact.mining.stores import length_verdict
 
 
@@ -17,7 +18,7 @@ def main(shard: Path, settings: Mentions, limits: Clips, out: Path) -> None:
     store = Store("verbs", version=MENTIONS_VERSION, **settings.model_dump())
     tables = read_json(shard)["words"].values()
     clips: Counter[str] = Counter()
-    progress = job.Progress("Tagging every verb", len(tables))
+    progress = Progress("Tagging every verb", len(tables))
     for table in tables:
         path = store.path(digest(table))
         if not read_record(path):

@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vidcause import job
-from vidcause.config.mining import Clips
 from vidcause.cores import job_cores
+from vidcause.corpus.measurements import Failures
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.errors import BadVideo
 from vidcause.files import read_json, write_json
-from vidcause.media.ffmpeg import cut_clip
-from vidcause.media.isolate import Finished, stream_each
-from vidcause.media.measurements import Failures
-from vidcause.media.motion import score_span
-from vidcause.media.timeline import open_media, read_timeline, video_stream
+from vidcause.media.video.ffmpeg import cut_clip
+from vidcause.media.video.isolate import Finished, stream_each
+from vidcause.media.video.motion import score_span
+from vidcause.media.video.timeline import open_media, read_timeline, video_stream
+from vidcause.progress import Progress
 from vidcause.whyact.mining.listing import footage
+from vidcause.whyact.mining.settings import Clips
 from vidcause.whyact.mining.stores import ClipStore, Span, span_of
 
 
@@ -40,7 +41,7 @@ def score_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> 
     tasks: dict[str, Task] = {}
     for span in filter(store.needs_score, files):
         tasks.setdefault(span.key, Task(span.key, files[span], [], store.settings.motion.frame_step)).spans.append(span)
-    progress = job.Progress("Scoring motion", len(tasks))
+    progress = Progress("Scoring motion", len(tasks))
     for task, message in stream_each(_scores, tasks.values(), min(job_cores(), 1 + len(tasks) // 4)):
         if not isinstance(message, Finished):
             write_json(store.scores.path(message[0].name), message[1])
@@ -59,7 +60,7 @@ def cut_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> No
             failures.add(span.key, str(problem))
 
     wanted = list(filter(store.needs_cut, files))
-    progress = job.Progress("Cutting", len(wanted), "clip")
+    progress = Progress("Cutting", len(wanted), "clip")
     with ThreadPoolExecutor(job_cores()) as pool:  # each thread only waits for its ffmpeg
         for _ in pool.map(cut, wanted):
             progress.advance()

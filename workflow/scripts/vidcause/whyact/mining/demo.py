@@ -11,9 +11,9 @@ import numpy as np
 import yaml
 
 from vidcause import job
-from vidcause.corpus.captions.words import Word
-from vidcause.media.drawing import write_video
-from vidcause.media.ffmpeg import add_sound
+from vidcause.media.video.drawing import write_video
+from vidcause.media.video.ffmpeg import add_sound
+from vidcause.media.words import Word
 
 FPS, WIDTH, HEIGHT, RATE = 25, 192, 108, 8000
 WORD_S, PAUSE_S = 0.36, 0.8

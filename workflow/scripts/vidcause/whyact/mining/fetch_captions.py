@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.base import Download
 from vidcause.corpus.captions.youtube import KIND, NO_CAPTIONS, download_captions
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.records import recall
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.models import read_model
-from vidcause.tables import is_whole
+from vidcause.settings import Download
+from vidcause.tables.parquet import is_whole
 from vidcause.whyact.mining.stores import caption_words, spoken_words
 
 

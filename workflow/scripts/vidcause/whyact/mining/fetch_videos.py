@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.base import Download
-from vidcause.config.mining import Clips
 from vidcause.corpus.download import download_videos
+from vidcause.corpus.measurements import Failures
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.files import read_json
-from vidcause.media.ffmpeg import put_on_path
-from vidcause.media.measurements import Failures
+from vidcause.media.video.ffmpeg import put_on_path
+from vidcause.settings import Download
+from vidcause.whyact.mining.settings import Clips
 from vidcause.whyact.mining.stores import ClipStore, span_of
 
 

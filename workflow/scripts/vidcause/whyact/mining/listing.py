@@ -4,13 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.base import Download
 from vidcause.corpus.captions.files import MAX_MB, find_captions
 from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import list_videos, listing_paths
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
-from vidcause.store import fingerprint
+from vidcause.progress import log
+from vidcause.settings import Download
+from vidcause.store.stages import fingerprint
 
 
 def with_captions(video: Video) -> Video:
@@ -35,7 +36,7 @@ def main(sources: tuple[str, ...], download: Download, shard_size: int, plan_rou
     videos = [with_captions(video) for video in list_videos(sources, download)]
     if not videos:
         raise UserError(f"Found no video files in {' | '.join(sources)}.")
-    job.log.info("%d vlogs listed", len(videos))
+    log.info("%d vlogs listed", len(videos))
     write_plan(out, videos, listing_paths(sources, download), shard_size, plan_round)
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from vidcause.config.mining import Mentions
-from vidcause.corpus.captions.words import Word
+from vidcause.media.words import Word
 from vidcause.whyact.mining.sentences import sentence_starts
+from vidcause.whyact.mining.settings import Mentions
 from vidcause.whyact.mining.tagging import Verb, find_verbs
 
 

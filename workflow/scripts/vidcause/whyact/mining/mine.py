@@ -5,20 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from vidcause import job
-from vidcause.config.mining import Mentions
 from vidcause.corpus.captions.files import find_captions, read_captions
 from vidcause.corpus.captions.table import read_words, write_words
-from vidcause.corpus.captions.words import BadTranscript
+from vidcause.corpus.measurements import Failures, durations
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.errors import UserError
 from vidcause.files import digest, read_json, read_record, write_json
-from vidcause.media.measurements import Failures, durations
-from vidcause.store import Store
-from vidcause.tables import is_whole
+from vidcause.media.words import BadTranscript
+from vidcause.progress import Progress
+from vidcause.store.stages import Store
+from vidcause.tables.parquet import is_whole
 from vidcause.whyact.mining import MENTIONS_VERSION
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.listing import footage
 from vidcause.whyact.mining.mentions import find_mentions, within
+from vidcause.whyact.mining.settings import Mentions
 from vidcause.whyact.mining.stores import caption_words
 from vidcause.whyact.mining.tagging import base_form
 from vidcause.whyact.mining.transcripts import NO_SPEECH_MODEL, check_words
@@ -70,7 +71,7 @@ def main(shard: Path, settings: Mentions, out: Path, sheet: Path | None = None) 
         check_base_forms(actions, sheet)
     videos, earlier = with_durations(read_videos(shard)), read_json(shard)
     spoken, downloaded = earlier.get("words", {}), earlier.get("captions", {})
-    words, mentions, progress = {}, {}, job.Progress("Mining transcripts", len(videos))
+    words, mentions, progress = {}, {}, Progress("Mining transcripts", len(videos))
     for index, video in enumerate(videos):
         progress.advance()
         if video.status != "kept":

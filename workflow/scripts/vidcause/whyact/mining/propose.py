@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.mining import Proposal
 from vidcause.files import read_json, write_json
 from vidcause.models import read_model
-from vidcause.sheets import write_rows
+from vidcause.progress import log
+from vidcause.tables.sheets import write_rows
 from vidcause.whyact.mining.conceptnet import read_motives
+from vidcause.whyact.mining.settings import Proposal
 from vidcause.whyact.mining.similar import Embed, cluster_reasons, embedder
 from vidcause.whyact.mining.tagging import base_form
 
@@ -52,13 +53,13 @@ def main(
     clips: Counter[str] = Counter()
     for shard in shards:
         clips.update(read_json(shard)["clips"])
-    job.log.info("Reading %s", conceptnet)
+    log.info("Reading %s", conceptnet)
     actions, table = propose(clips, read_motives(conceptnet), embedder(read_model(model)), min_cosine, limits)
     write_sheet(sheet, actions, clips)
     write_json(counts, {"actions": table, "min_reasons": limits.min_reasons, "min_clips": limits.min_clips})
-    job.log.info("Actions: %s", ", ".join(f"{count} {stage.replace('_', ' ')}" for stage, count in table.items()))
+    log.info("Actions: %s", ", ".join(f"{count} {stage.replace('_', ' ')}" for stage, count in table.items()))
     if not actions:
-        job.log.warning("The sheet is empty. Add vlogs, or lower whyact.proposal.min_clips.")
+        log.warning("The sheet is empty. Add vlogs, or lower whyact.proposal.min_clips.")
 
 
 if __name__ == "__main__":

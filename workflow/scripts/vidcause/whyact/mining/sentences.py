@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from vidcause.corpus.captions.words import Word
+from vidcause.media.words import Word
 from vidcause.whyact.mining.tagging import SENTER_REACH, read_around
 
 STOP = re.compile(r"[.?!…]\W*$")

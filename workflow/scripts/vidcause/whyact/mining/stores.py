@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vidcause.config.mining import Clips
 from vidcause.corpus.video import Video
 from vidcause.files import read_record, stamp, write_json
-from vidcause.media.motion import motion_verdict
+from vidcause.media.video.motion import motion_verdict
 from vidcause.models import Model
-from vidcause.store import Store
+from vidcause.store.stages import Store
 from vidcause.whyact.mining import CLIPS_VERSION, MOTION_VERSION, SPEECH_VERSION, WORDS_VERSION
 from vidcause.whyact.mining.listing import footage
+from vidcause.whyact.mining.settings import Clips
 
 
 def caption_words(video: Video) -> Path:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from vidcause import job
 from vidcause.corpus.captions.table import write_words
-from vidcause.corpus.captions.words import BadTranscript, Word
+from vidcause.corpus.measurements import Failures
 from vidcause.corpus.video import Video, read_videos, write_videos
 from vidcause.errors import BadVideo
 from vidcause.files import read_json
-from vidcause.media.measurements import Failures
+from vidcause.media.words import BadTranscript, Word
 from vidcause.models import Model, read_model
-from vidcause.tables import is_whole
+from vidcause.progress import Progress
+from vidcause.tables.parquet import is_whole
 from vidcause.whyact.mining.listing import has_captions
 from vidcause.whyact.mining.stores import spoken_words
 
@@ -43,7 +44,7 @@ def main(shard: Path, model: Path, out: Path) -> None:
     videos, fetched, whisper, failures = read_videos(shard), read_json(shard), read_model(model), Failures()
     sounds = {video.video_id: video.path for video in videos if video.path and not has_captions(video)}
     sounds |= fetched.get("sounds", {})
-    words, progress = {}, job.Progress("Transcribing", len(sounds))
+    words, progress = {}, Progress("Transcribing", len(sounds))
     for index, video in enumerate(videos):
         if video.status == "kept" and video.video_id in sounds:
             videos[index] = transcribed(video, sounds[video.video_id], whisper, failures)

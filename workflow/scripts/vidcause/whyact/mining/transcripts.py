@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vidcause.corpus.captions.files import find_captions, read_captions
-from vidcause.corpus.captions.words import BadTranscript, Word
+from vidcause.media.words import BadTranscript, Word
 from vidcause.models import fetch_model
 from vidcause.whyact.mining.tagging import LETTERS
 

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from vidcause.errors import UserError, first_problem, nearest, suggest
 from vidcause.files import read_text
-from vidcause.whyact.reasons.clip import NO_REASON, Clip
+from vidcause.whyact.clip import NO_REASON, Clip
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from vidcause.whyact.reasons.clip import Clip, Passage
+from vidcause.whyact.clip import Clip, Passage
 from vidcause.whyact.reasons.networks import Network, Question
 from vidcause.whyact.reasons.prompts import hypotheses
 

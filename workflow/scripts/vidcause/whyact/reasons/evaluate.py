@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from vidcause import job
-from vidcause.config.whyact import METHODS
 from vidcause.errors import reason_kind
 from vidcause.files import read_json, write_json
+from vidcause.progress import log
 from vidcause.whyact.reasons.annotations import Labelled
 from vidcause.whyact.reasons.metric import MEASURES, Prediction, calibration, evaluate
 from vidcause.whyact.reasons.study import Study
 from vidcause.whyact.reasons.visual.descriptions import read_manifests
+from vidcause.whyact.settings import METHODS
 
 
 def read_predictions(path: Path) -> dict[str, dict[str, Prediction]]:
@@ -42,7 +43,7 @@ def with_video(truth: Labelled, predicted: dict[str, dict[str, Prediction]], man
     seen, missing = read_manifests(manifests)
     shared = truth.subset([clip.clip_id in seen for clip in truth.clips])
     lost = [clip for clip in truth.clips if clip.clip_id not in seen]
-    job.log.info("%d test clips have video, and %d are missing it", len(shared.clips), len(lost))
+    log.info("%d test clips have video, and %d are missing it", len(shared.clips), len(lost))
     return {
         "clips": len(shared.clips),
         "missing_clips": len(lost),
@@ -71,7 +72,7 @@ def main(
         row["needs_video"] = bool(METHODS.get(method, ("", ()))[1])
         if row["clips"]:
             shown = "  ".join(f"{name} {100 * row[name]:5.2f}" for name in MEASURES)
-            job.log.info("%-22s %s  (%d test clips, %s)", method, shown, row["clips"], dataset)
+            log.info("%-22s %s  (%d test clips, %s)", method, shown, row["clips"], dataset)
     metrics = {
         "dataset": dataset,
         "default_method": methods[0],

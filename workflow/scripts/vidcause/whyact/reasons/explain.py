@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vidcause.config.whyact import Fusion
 from vidcause.models import fetch_model
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.fusion.coefficients import ready_made
 from vidcause.whyact.reasons.fusion.regression import predict
 from vidcause.whyact.reasons.fusion.signals import measure_signals
 from vidcause.whyact.reasons.metric import Prediction
+from vidcause.whyact.settings import Fusion
 
 
 def predict_reasons(clips: Sequence[Clip], settings: Fusion | None = None, precision: str = "auto") -> list[Prediction]:

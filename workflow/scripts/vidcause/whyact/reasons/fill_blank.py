@@ -13,18 +13,18 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from transformers import get_linear_schedule_with_warmup
 
-from vidcause.config.whyact import FillBlank
 from vidcause.files import atomic, digest
-from vidcause.job import Progress, log
-from vidcause.media.feature_files import read_features
 from vidcause.models import Model
-from vidcause.store import Store
+from vidcause.progress import Progress, log
+from vidcause.store.stages import Store
+from vidcause.tables.features import read_features
+from vidcause.whyact.clip import Clip, Passage
 from vidcause.whyact.reasons import SCORES_VERSION
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip, Passage
 from vidcause.whyact.reasons.likelihood import Completer
 from vidcause.whyact.reasons.networks import Question
 from vidcause.whyact.reasons.prompts import BLANK, filling, with_blank
+from vidcause.whyact.settings import FillBlank
 
 MAX_BLANK_WORDS = 8  # speech without punctuation does not show where a reason ends
 

@@ -7,8 +7,9 @@ import pandas as pd
 from vidcause import job
 from vidcause.errors import UserError
 from vidcause.files import write_json
+from vidcause.progress import log
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled, read_annotations
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.study import Study
 
 COLUMNS = ("action", "sentence", "verb_offset", "sentence_before", "sentence_after", "clip_id", "video_id")
@@ -32,12 +33,12 @@ def main(annotations: list[Path], study: Path, answers: Path, mined: Path | None
     if annotations and not (dev.clips or test.clips):
         raise UserError(f"{annotations[0]} and {annotations[1]} hold no clip.")
     if unseen := sorted({clip.action for clip in test.clips} - {clip.action for clip in dev.clips}):
-        job.log.warning("%s has no clip of: %s. Those are predicted without.", annotations[0], ", ".join(unseen))
+        log.warning("%s has no clip of: %s. Those are predicted without.", annotations[0], ", ".join(unseen))
     kept, dropped = [], []
     if mined:
         table = pd.read_parquet(mined)
         kept, dropped = mined_clips(table[table["status"] == "kept"]), mined_clips(table[table["status"] != "kept"])
-    job.log.info("Clips: %d dev, %d test, %d mined", len(dev.clips), len(test.clips), len(kept))
+    log.info("Clips: %d dev, %d test, %d mined", len(dev.clips), len(test.clips), len(kept))
     Study(dev, test.clips, kept, dropped).write(study)
     write_json(answers, [answer.tolist() for answer in test.answers], indent=None)
 

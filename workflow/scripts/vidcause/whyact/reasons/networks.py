@@ -11,12 +11,12 @@ import transformers
 from vidcause.device import fast_dtype, find_device
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, write_json
-from vidcause.job import Progress
 from vidcause.models import Model, load_network
 from vidcause.paths import RESULTS
-from vidcause.store import Store
+from vidcause.progress import Progress
+from vidcause.store.stages import Store
+from vidcause.whyact.clip import Clip, Passage
 from vidcause.whyact.reasons import SCORES_VERSION
-from vidcause.whyact.reasons.clip import Clip, Passage
 
 MAX_TOKENS = 512
 CPU_BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache

@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from vidcause import job
-from vidcause.config.whyact import Fusion
 from vidcause.files import write_json
 from vidcause.models import Model, read_model
-from vidcause.tables import write_table
+from vidcause.tables.parquet import write_table
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.fusion import regression
 from vidcause.whyact.reasons.fusion.coefficients import MIN_DEV_CLIPS, fit_coefficients, ready_made
 from vidcause.whyact.reasons.fusion.features import Signals
@@ -22,6 +21,7 @@ from vidcause.whyact.reasons.metric import Prediction, evaluate
 from vidcause.whyact.reasons.score_files import read_scores
 from vidcause.whyact.reasons.study import Study
 from vidcause.whyact.reasons.thresholds import all_reasons, apply_threshold, choose_threshold, most_frequent
+from vidcause.whyact.settings import Fusion
 
 UNSEEN_ACTION = "fusion_unseen_action"
 COLUMNS = {"method": "str", "clip_id": "str", "action": "str", "clip": "Int64"}

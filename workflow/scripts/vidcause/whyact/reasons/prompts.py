@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from vidcause.whyact.clip import Clip, Passage
 from vidcause.whyact.mining.mentions import find_markers
-from vidcause.whyact.reasons.clip import Clip, Passage
 
 BLANK, BLANK_END = "<extra_id_0>", "<extra_id_1>"
 NO_ANSWER = "not enough information"  # how FLAN's training questions word it

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from vidcause import job
-from vidcause.config.whyact import WhyAct
 from vidcause.errors import UserError
 from vidcause.models import Model, read_model
-from vidcause.whyact.reasons.clip import Passage
+from vidcause.progress import log
+from vidcause.whyact.clip import Passage
 from vidcause.whyact.reasons.entailment import Entailer
 from vidcause.whyact.reasons.fill_blank import BlankFiller
 from vidcause.whyact.reasons.fusion.signals import measure_signals
@@ -19,6 +19,7 @@ from vidcause.whyact.reasons.score_files import write_scores
 from vidcause.whyact.reasons.similarity import Embedder
 from vidcause.whyact.reasons.study import Study
 from vidcause.whyact.reasons.visual.descriptions import premise, read_manifests
+from vidcause.whyact.settings import WhyAct
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def main(method: str, study: Path, settings: WhyAct, models: list[Path], descrip
     clips = Study.read(study)
     seen, missing = read_manifests(descriptions)
     if descriptions:
-        job.log.info("%d clips have video, and %d are missing it", len(seen), len(missing))
+        log.info("%d clips have video, and %d are missing it", len(seen), len(missing))
         clips = clips.having(seen)
     if method != "fusion" and not clips.dev.clips:
         cause = "no dev clip has video, such as {} ({})".format(*min(missing.items())) if missing else "dev is empty"

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vidcause.tables import write_table
-from vidcause.whyact.reasons.clip import Clip
+from vidcause.tables.parquet import write_table
+from vidcause.whyact.clip import Clip
 
 
 def write_scores(path: Path, clips: Sequence[Clip], scores: Sequence[np.ndarray]) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from vidcause.files import read_record
-from vidcause.whyact.reasons.clip import Clip, Passage
+from vidcause.whyact.clip import Clip, Passage
 from vidcause.whyact.reasons.networks import Network, Question
 
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from vidcause.files import read_json, write_json
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.metric import Prediction
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
+from vidcause.whyact.clip import NO_REASON, Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import NO_REASON, Clip
 
 Signals = Mapping[str, np.ndarray]  # by clip id
 UNSEEN = ("choice", "entailment", "similarity", "log_reasons")

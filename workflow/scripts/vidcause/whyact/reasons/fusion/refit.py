@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.whyact import Fusion
 from vidcause.errors import UserError
 from vidcause.files import write_json
 from vidcause.models import fetch_model
 from vidcause.whyact.reasons.annotations import read_annotations
 from vidcause.whyact.reasons.fusion.coefficients import MIN_DEV_CLIPS, fit_coefficients
 from vidcause.whyact.reasons.fusion.signals import measure_signals
+from vidcause.whyact.settings import Fusion
 
 
 def main(

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 from scipy.special import expit, log_expit
 
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.fusion.decide import best_set
 from vidcause.whyact.reasons.fusion.features import SEEN, SEEN_NONE, UNSEEN, UNSEEN_NONE, Experience, Features, Signals
 from vidcause.whyact.reasons.metric import Prediction

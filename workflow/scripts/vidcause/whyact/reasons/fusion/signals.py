@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from vidcause.models import Model
-from vidcause.whyact.reasons.clip import Clip
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.entailment import Entailer
 from vidcause.whyact.reasons.likelihood import Completer
 from vidcause.whyact.reasons.networks import Question

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from zlib import crc32
 
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.annotations import Labelled
-from vidcause.whyact.reasons.clip import Clip
 from vidcause.whyact.reasons.metric import Prediction
 
 FOLDS = 10

@@ -7,10 +7,11 @@ from typing import Any
 from vidcause import job
 from vidcause.cores import job_cores
 from vidcause.corpus.video import Video, read_videos, refuse_pending
-from vidcause.media.isolate import Finished, stream_each
+from vidcause.media.video.isolate import Finished, stream_each
 from vidcause.models import Model, read_model
-from vidcause.store import write_manifest
-from vidcause.whyact.reasons.clip import Clip
+from vidcause.progress import Progress
+from vidcause.store.stages import write_manifest
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.study import Study
 from vidcause.whyact.reasons.visual.descriptions import Descriptions, span_of, with_videos
 from vidcause.whyact.reasons.visual.sampling import Cut, sample_cut
@@ -24,7 +25,7 @@ def describe(wanted: dict[Path, tuple[Clip, Video]], kind: str, model: Model, pr
     sampling = viewer.sampling
     cuts = [Cut(Path(str(video.path)), span_of(clip), sampling, target) for target, (clip, video) in wanted.items()]
     seen: dict[Path, list[Any]] = {}
-    progress = job.Progress(f"Finding {kind}", len(cuts), "clip")
+    progress = Progress(f"Finding {kind}", len(cuts), "clip")
     for cut, message in stream_each(sample_cut, cuts, workers=-(-job_cores() // 8)):
         if not isinstance(message, Finished):
             seen.setdefault(cut.target, []).extend(viewer.look(message))

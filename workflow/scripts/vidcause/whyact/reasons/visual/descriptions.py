@@ -6,9 +6,9 @@ from pathlib import Path
 from vidcause.corpus.video import Video
 from vidcause.files import digest, read_json, read_record
 from vidcause.models import Model
-from vidcause.store import Store
-from vidcause.tables import is_whole
-from vidcause.whyact.reasons.clip import Clip
+from vidcause.store.stages import Store
+from vidcause.tables.parquet import is_whole
+from vidcause.whyact.clip import Clip
 from vidcause.whyact.reasons.visual import VERSION
 from vidcause.whyact.reasons.visual.slots import Slot, merge_slots
 

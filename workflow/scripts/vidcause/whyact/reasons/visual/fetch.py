@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from vidcause import job
-from vidcause.config.base import Download
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.video import read_videos, write_videos
 from vidcause.models import read_model
+from vidcause.settings import Download
 from vidcause.whyact.reasons.study import Study
 from vidcause.whyact.reasons.visual.descriptions import Descriptions, with_videos
 

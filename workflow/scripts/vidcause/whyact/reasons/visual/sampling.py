@@ -9,9 +9,9 @@ import numpy as np
 from av.video import VideoFrame
 
 from vidcause.errors import BadVideo
-from vidcause.media.frames import Pictures, read_frames, upright_size
 from vidcause.media.geometry import Geometry
-from vidcause.media.timeline import Timeline, read_timeline
+from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.timeline import Timeline, read_timeline
 
 SLACK_S = 3  # a last caption may outlast the picture
 

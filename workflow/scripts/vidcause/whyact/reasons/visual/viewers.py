@@ -9,10 +9,10 @@ import torch
 import transformers
 
 from vidcause.files import read_json, write_json
-from vidcause.media.encoders import ImageEncoder
-from vidcause.media.feature_files import features_writer
+from vidcause.media.encoders.image import ImageEncoder
 from vidcause.media.geometry import Geometry, read_preprocessor
 from vidcause.models import Model
+from vidcause.tables.features import features_writer
 from vidcause.whyact.reasons.networks import Network
 from vidcause.whyact.reasons.visual.sampling import Sampling, Uncropped
 

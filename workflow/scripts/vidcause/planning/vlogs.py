@@ -11,7 +11,7 @@ from vidcause.corpus.video import read_videos
 from vidcause.errors import UserError
 from vidcause.files import digest, read_json, read_record
 from vidcause.paths import RESULTS
-from vidcause.project import watch_inputs
+from vidcause.planning.project import watch_inputs
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.listing import has_captions
 

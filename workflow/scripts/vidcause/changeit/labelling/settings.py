@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from vidcause.config.base import Location, Many, Settings
+from vidcause.settings import Location, Many, Settings
 
 
 class Labelling(Settings):

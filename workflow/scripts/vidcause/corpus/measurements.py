@@ -8,9 +8,9 @@ from typing import Any
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo
 from vidcause.files import read_record, write_json
-from vidcause.media.isolate import call_each, workers_for
-from vidcause.media.timeline import video_duration
-from vidcause.store import Store
+from vidcause.media.video.isolate import call_each, workers_for
+from vidcause.media.video.timeline import video_duration
+from vidcause.store.stages import Store
 
 
 class Failures:

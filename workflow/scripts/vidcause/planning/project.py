@@ -8,8 +8,8 @@ from pathlib import Path
 
 from vidcause.errors import UserError
 from vidcause.files import digest, read_record, watch, write_json
-from vidcause.job import log
 from vidcause.paths import RESULTS
+from vidcause.progress import log
 
 MARKER = RESULTS / "dataset.json"
 HEADLINES = {"changeit": ("state_precision", "action_precision", "f1"), "whyact": ("accuracy", "f1", "map")}

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from vidcause.config.base import Location, Many, Motion, Settings
+from vidcause.settings import Location, Many, Motion, Settings
 
 Marker = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"\w")]
 # The paper's five, and the spoken forms that its authors rewrote as those.

@@ -9,9 +9,9 @@ from statistics import median
 import cv2
 import numpy as np
 
-from vidcause.config.base import Motion
-from vidcause.media.frames import Pictures, read_frames, upright_size
-from vidcause.media.timeline import Timeline, read_timeline
+from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.timeline import Timeline, read_timeline
+from vidcause.settings import Motion
 
 FLAT_DEVIATION = 0.5  # grey levels: what compression leaves in a blank frame
 

@@ -4,9 +4,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from vidcause.config.base import Location, Many, Settings
-from vidcause.config.mining import Mining
 from vidcause.errors import suggest
+from vidcause.settings import Location, Many, Settings
+from vidcause.whyact.mining.settings import Mining
 
 BASELINES = ("most_frequent", "all_reasons")
 # The group of settings that each method reads, and what it needs to see of the video.

@@ -11,7 +11,7 @@ import torch
 from vidcause.cores import job_cores
 from vidcause.device import fast_dtype, find_device
 from vidcause.errors import UserError
-from vidcause.media import int8, pretrained, siglip
+from vidcause.media.encoders import int8, pretrained, siglip
 from vidcause.media.geometry import read_geometry, read_preprocessor
 from vidcause.models import Model
 

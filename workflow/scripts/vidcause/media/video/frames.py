@@ -8,7 +8,7 @@ from av.video import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from vidcause.errors import BadVideo
-from vidcause.media.timeline import Timeline, open_media, video_stream
+from vidcause.media.video.timeline import Timeline, open_media, video_stream
 
 # Codecs whose decoders can leave out a frame that no other refers to.
 SKIP_UNREFERENCED = frozenset({"h264", "hevc", "mpeg1video", "mpeg2video", "mpeg4"})

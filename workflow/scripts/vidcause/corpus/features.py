@@ -12,16 +12,16 @@ from filelock import FileLock, Timeout
 from vidcause.cores import job_cores
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo
-from vidcause.job import Progress, log
-from vidcause.media.feature_files import copy_path, features_writer
-from vidcause.media.isolate import Finished, stream_each
-from vidcause.media.seconds import Request, sample_seconds
+from vidcause.media.video.isolate import Finished, stream_each
+from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.models import Model
-from vidcause.store import Store
-from vidcause.tables import is_whole
+from vidcause.progress import Progress, log
+from vidcause.store.stages import Store
+from vidcause.tables.features import copy_path, features_writer
+from vidcause.tables.parquet import is_whole
 
 if TYPE_CHECKING:
-    from vidcause.media.encoders import ImageEncoder
+    from vidcause.media.encoders.image import ImageEncoder
 
 VERSION = 1
 
@@ -36,7 +36,7 @@ class Features:
 
     @cached_property
     def encoder(self) -> "ImageEncoder":
-        from vidcause.media.encoders import ImageEncoder
+        from vidcause.media.encoders.image import ImageEncoder
 
         return ImageEncoder(self.model, self.precision)
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 from vidcause.device import find_device
 from vidcause.errors import UserError
 from vidcause.files import read_json
-from vidcause.media.int8 import Int8Linear
+from vidcause.media.encoders.int8 import Int8Linear
 from vidcause.models import Model
 
 Layer = Callable[[torch.Tensor], torch.Tensor]

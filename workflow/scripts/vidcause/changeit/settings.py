@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from vidcause.config.base import Location, Many, Motion, Settings
-from vidcause.config.labelling import Labelling
+from vidcause.changeit.labelling.settings import Labelling
+from vidcause.settings import Location, Many, Motion, Settings
 
 MethodName = Literal["guided", "paper", "clustering", "zero_shot", "video_zero_shot", "exemplars", "position", "random"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]

@@ -20,8 +20,8 @@ from vidcause.corpus.sources import local_paths, video_files
 from vidcause.errors import UserError, suggest
 from vidcause.files import read_json
 from vidcause.paths import RESOURCES, RESULTS
-from vidcause.project import watch_inputs
-from vidcause.store import fingerprint
+from vidcause.planning.project import watch_inputs
+from vidcause.store.stages import fingerprint
 
 MAIN = "changeit"
 DEMO_VIDEOS = RESULTS / "demo" / "changeit"

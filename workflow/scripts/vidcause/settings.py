@@ -1,7 +1,7 @@
 """What every group of settings shares."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -16,6 +16,7 @@ def _listed(value: Any) -> Any:
 
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]  # a lone value may stand for a list of one
 Location = Annotated[Path, AfterValidator(Path.expanduser)]
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 
 class Settings(BaseModel):

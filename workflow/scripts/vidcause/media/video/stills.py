@@ -9,11 +9,11 @@ from PIL import Image
 
 from vidcause.errors import BadVideo
 from vidcause.files import atomic, stamp
-from vidcause.job import Progress, log
-from vidcause.media.frames import Pictures, read_frames, upright_size
-from vidcause.media.isolate import call_each, workers_for
-from vidcause.media.timeline import Timeline, read_timeline
-from vidcause.store import Store
+from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.isolate import call_each, workers_for
+from vidcause.media.video.timeline import Timeline, read_timeline
+from vidcause.progress import Progress, log
+from vidcause.store.stages import Store
 
 VERSION = 1
 

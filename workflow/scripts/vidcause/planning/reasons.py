@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from vidcause.config import Config
-from vidcause.config.whyact import WhyAct
 from vidcause.errors import UserError
 from vidcause.files import digest, read_text
 from vidcause.paths import RESOURCES, RESULTS
-from vidcause.project import watch_inputs
+from vidcause.planning.project import watch_inputs
 from vidcause.whyact.reasons.published import SHA256, are_published
+from vidcause.whyact.settings import WhyAct
 
 FOLDER = RESULTS / "whyact"
 PUBLISHED = [FOLDER / "published" / name for name in SHA256]

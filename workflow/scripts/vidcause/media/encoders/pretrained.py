@@ -8,7 +8,7 @@ import torch
 
 from vidcause.device import find_device
 from vidcause.errors import UserError, first_line
-from vidcause.media.int8 import Int8Linear
+from vidcause.media.encoders.int8 import Int8Linear
 from vidcause.models import Model, load_network
 
 

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 from av.video import VideoFrame
 
-from vidcause.media.augment import Augmentation
-from vidcause.media.frames import Pictures, read_frames, upright_size
 from vidcause.media.geometry import Geometry
-from vidcause.media.timeline import read_timeline
+from vidcause.media.video.augment import Augmentation
+from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.timeline import read_timeline
 
 
 @dataclass(frozen=True)

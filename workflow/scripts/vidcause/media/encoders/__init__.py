@@ -1,0 +1,1 @@
+"""Pretrained models that turn pictures, and for some models words, into vectors."""

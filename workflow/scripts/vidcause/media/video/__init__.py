@@ -1,0 +1,1 @@
+"""A file's timeline, frames, motion and sound."""

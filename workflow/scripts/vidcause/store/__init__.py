@@ -1,0 +1,1 @@
+"""What runs have made, and whether it is up to date."""

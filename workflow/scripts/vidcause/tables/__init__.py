@@ -1,0 +1,1 @@
+"""Tables on disk: the sheets that users write, and our own parquet files."""
