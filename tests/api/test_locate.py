@@ -54,7 +54,7 @@ def test_weights_work_far_from_their_project_and_leave_nothing_behind(finished, 
 
 def test_a_project_elsewhere_lends_its_features_and_the_caller_stays_put(finished, tmp_path, monkeypatch):
     shutil.copy(finished / "videos/001.mp4", "renamed.mp4")
-    monkeypatch.delattr("vidcause.media.encoders.image.ImageEncoder")
+    monkeypatch.delattr("vidcause.media.encoders.base.Encoder.embed_each")
     assert locate("renamed.mp4", "apple", directory=finished).video_id == "renamed"
     with pytest.raises(UserError, match="Did you mean 'apple'"):
         locate("renamed.mp4", "aple", directory=finished)

@@ -16,10 +16,14 @@ if TYPE_CHECKING:
     )
     from vidcause.api.reasons import Explanation, Reason, why
     from vidcause.errors import UserError
+    from vidcause.media.encoders.base import Encoder
+    from vidcause.media.geometry import Geometry
 
 __all__ = [
     "Change",
+    "Encoder",
     "Explanation",
+    "Geometry",
     "Moment",
     "Reason",
     "UserError",
@@ -33,7 +37,7 @@ __all__ = [
     "locate",
     "why",
 ]
-_MODULES = ("errors", "api.loaders", "api.changes", "api.reasons")  # the lightest first
+_MODULES = ("errors", "media.encoders.base", "api.loaders", "api.changes", "api.reasons")  # the lightest first
 
 # Every job and command imports this package, so the API is imported on first use. Type checkers see the names above.
 if not TYPE_CHECKING:

@@ -23,11 +23,6 @@ class Model(BaseModel, frozen=True):
     def config(self) -> dict[str, Any]:
         return read_record(self.folder / "config.json")
 
-    @property
-    def reads_text(self) -> bool:
-        """Whether an image encoder has a text tower."""
-        return "text_config" in self.config
-
 
 def fetch_model(name: str) -> Model:
     folder = Path(name).expanduser()

@@ -23,6 +23,7 @@ from vidcause.changeit.weights import Trained, read_weights
 from vidcause.corpus.features import Features
 from vidcause.errors import BadVideo, UserError, suggest
 from vidcause.files import read_record
+from vidcause.media.encoders.families import open_encoder
 from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.media.video.stills import read_pictures
 from vidcause.media.video.timeline import read_timeline
@@ -104,7 +105,7 @@ def locate(
         models = [space.model(name) for name in names if name]
         if trained:
             _check(trained, models, str(source))
-        elif not models[0].reads_text:
+        elif not open_encoder(models[0]).reads_text:
             raise UserError(f"{models[0].name} reads no text, so it cannot look for phrases. Use a SigLIP or CLIP.")
 
         file = space.file("videos")
@@ -182,9 +183,7 @@ def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.nd
     if space.is_project:
         path = Features(model, precision).paths(space.video)[0]
     if not is_whole(path):
-        from vidcause.media.encoders.image import ImageEncoder
-
-        encoder, progress = ImageEncoder(model, precision), Progress("Encoding", seconds, "frame")
+        encoder, progress = open_encoder(model, precision), Progress("Encoding", seconds, "frame")
         request = Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)
         with features_writer(path, encoder.precision) as append:
             for _, rows in encoder.embed_each(sample_seconds(request)):

@@ -10,7 +10,7 @@ from vidcause import job
 from vidcause.changeit.options import GuideOptions
 from vidcause.errors import UserError
 from vidcause.files import atomic, walk
-from vidcause.media.geometry import read_geometry
+from vidcause.media.encoders.families import open_encoder
 from vidcause.models import Model, read_model
 
 # Rows of embeddings under `initial`, `action`, `end` and `background`; the same under `video_…` for the video
@@ -39,20 +39,20 @@ BACKGROUND = (
 
 def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
     """`models` is the image encoder, then the video encoder if there is one."""
-    if not (options.exemplars or models[0].reads_text):
+    encoders = [open_encoder(model, options.precision) for model in models]
+    if not (options.exemplars or encoders[0].reads_text):
         raise UserError(f"{models[0].name} reads no text, so each category needs `exemplars`. Or use a SigLIP or CLIP.")
-    from vidcause.media.encoders.image import ImageEncoder, embed_texts
-
     guides = {}
     if options.exemplars:
-        geometry, encoder = read_geometry(models[0]), ImageEncoder(models[0], options.precision)
         for state in ("initial", "end"):
-            pictures = [geometry.fit(_read_image(file)) for file in _exemplar_files(options.exemplars, state)]
-            guides[f"exemplar_{state}"] = encoder.embed_stills(np.stack(pictures))
-    for prefix, model in zip(("", "video_"), models, strict=False):
-        if options.descriptions and model.reads_text:
+            pictures = [
+                encoders[0].geometry.fit(_read_image(file)) for file in _exemplar_files(options.exemplars, state)
+            ]
+            guides[f"exemplar_{state}"] = encoders[0].embed_stills(np.stack(pictures))
+    for prefix, encoder in zip(("", "video_"), encoders, strict=False):
+        if options.descriptions and encoder.reads_text:
             groups = options.descriptions | {"background": BACKGROUND}
-            rows = embed_texts(model, [text for texts in groups.values() for text in texts])
+            rows = encoder.embed_phrases([text for texts in groups.values() for text in texts])
             ends = np.cumsum([len(texts) for texts in groups.values()])
             guides |= {prefix + name: part for name, part in zip(groups, np.split(rows, ends[:-1]), strict=True)}
     return guides

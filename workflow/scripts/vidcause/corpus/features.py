@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -12,6 +11,8 @@ from filelock import FileLock, Timeout
 from vidcause.cores import job_cores
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo
+from vidcause.media.encoders.base import Encoder
+from vidcause.media.encoders.families import open_encoder
 from vidcause.media.video.isolate import Finished, stream_each
 from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.models import Model
@@ -19,9 +20,6 @@ from vidcause.progress import Progress, log
 from vidcause.store.stages import Store
 from vidcause.tables.features import copy_path, features_writer
 from vidcause.tables.parquet import is_whole
-
-if TYPE_CHECKING:
-    from vidcause.media.encoders.image import ImageEncoder
 
 VERSION = 1
 
@@ -35,10 +33,8 @@ class Features:
         self._whole: set[Path] = set()
 
     @cached_property
-    def encoder(self) -> "ImageEncoder":
-        from vidcause.media.encoders.image import ImageEncoder
-
-        return ImageEncoder(self.model, self.precision)
+    def encoder(self) -> Encoder:
+        return open_encoder(self.model, self.precision)
 
     def paths(self, video: Video) -> list[Path]:
         """The plain file, then each augmented copy."""
@@ -89,7 +85,7 @@ class Features:
 
         def batches() -> Iterator[tuple[tuple[Request, int | Finished], np.ndarray]]:
             # A GPU takes all that the other cores can decode; four cores encode about as fast as one decodes 1080p.
-            workers = max(1, job_cores() - 1) if encoder.device.type == "cuda" else -(-job_cores() // 4)
+            workers = max(1, job_cores() - 1) if encoder.device != "cpu" else -(-job_cores() // 4)
             for request, sent in stream_each(sample_seconds, requests(), workers):
                 yield ((request, sent), np.empty(0)) if isinstance(sent, Finished) else ((request, sent[0]), sent[1])
 

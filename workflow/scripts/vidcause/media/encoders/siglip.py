@@ -1,7 +1,7 @@
 """SigLIP's towers, straight from its weights: importing transformers takes longer than encoding a short video."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import torch
@@ -13,24 +13,41 @@ from torch.nn import functional
 from vidcause.device import find_device
 from vidcause.errors import UserError
 from vidcause.files import read_json
+from vidcause.media.encoders.clip import Clip
 from vidcause.media.encoders.int8 import Int8Linear
+from vidcause.media.encoders.pretrained import Layer
 from vidcause.models import Model
 
-Layer = Callable[[torch.Tensor], torch.Tensor]
 # config.json leaves out what has these values.
 DEFAULTS: dict[str, Any] = {"hidden_size": 768, "num_hidden_layers": 12, "num_attention_heads": 12, "patch_size": 16}
 DEFAULTS |= {"layer_norm_eps": 1e-6, "hidden_act": "gelu_pytorch_tanh"}
 
 
-def is_siglip(model: Model) -> bool:
+class Siglip(Clip):
+    padding = "max_length"
+
+    @classmethod
+    def fits(cls, model: Model) -> bool:
+        return "siglip" in model.config.get("model_type", "") and super().fits(model)
+
+    def bears_int8(self) -> bool:
+        return _is_usual(self.model) and _config(self.model, "vision")["hidden_size"] <= DEFAULTS["hidden_size"]
+
+    @cached_property
+    def image_tower(self) -> Layer:
+        if _is_usual(self.model):
+            return _image_tower(self.model, self.dtype, self.precision == "int8")
+        return super().image_tower
+
+    def read(self, texts: list[str]) -> torch.Tensor:
+        return _read(self.model, texts) if _is_usual(self.model) else super().read(texts)
+
+
+def _is_usual(model: Model) -> bool:
     """SigLIP, or SigLIP 2 at a fixed size, in the form in which they are published."""
     usual = all(_config(model, name)["hidden_act"] == DEFAULTS["hidden_act"] for name in ("vision", "text"))
     has_files = any(model.folder.glob("model*.safetensors")) and (model.folder / "tokenizer.json").exists()
     return model.config.get("model_type") == "siglip" and usual and has_files
-
-
-def is_base_size(model: Model) -> bool:
-    return is_siglip(model) and _config(model, "vision")["hidden_size"] <= DEFAULTS["hidden_size"]
 
 
 class Tower:
@@ -85,7 +102,7 @@ class Tower:
         return lambda tokens: mlp(mix(self.attend(*project(normalise(tokens)).chunk(3, 2))).add_(tokens))
 
 
-def image_tower(model: Model, dtype: torch.dtype, int8: bool) -> Layer:
+def _image_tower(model: Model, dtype: torch.dtype, int8: bool) -> Layer:
     """From normalised pixels, N × 3 × height × width."""
     tower = Tower(model, "vision", dtype, int8)
     embed, size = tower.linear("embeddings.patch_embedding."), tower.config["patch_size"]
@@ -104,7 +121,7 @@ def image_tower(model: Model, dtype: torch.dtype, int8: bool) -> Layer:
     return forward
 
 
-def embed_texts(model: Model, texts: Sequence[str]) -> torch.Tensor:
+def _read(model: Model, texts: Sequence[str]) -> torch.Tensor:
     """SigLIP learnt from text padded to its full length, and pools the last position."""
     tower, tokenizer = Tower(model, "text", torch.float32), Tokenizer.from_file(str(model.folder / "tokenizer.json"))
     words, positions = (tower.weight(f"embeddings.{kind}_embedding.weight") for kind in ("token", "position"))

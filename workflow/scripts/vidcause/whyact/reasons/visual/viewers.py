@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from vidcause.files import read_json, write_json
-from vidcause.media.encoders.image import ImageEncoder
+from vidcause.media.encoders.families import open_encoder
 from vidcause.media.geometry import Geometry, read_preprocessor
 from vidcause.models import Model
 from vidcause.tables.features import features_writer
@@ -132,7 +132,7 @@ class Captioner(_PictureNetwork):
 
 class FeatureViewer:
     def __init__(self, model: Model, precision: str = "auto") -> None:
-        self.encoder = ImageEncoder(model, precision)
+        self.encoder = open_encoder(model, precision)
         self.sampling = Sampling(self.encoder.geometry, 1, self.encoder.streams * self.encoder.batch_size)
 
     def look(self, pictures: np.ndarray) -> list[np.ndarray]:
