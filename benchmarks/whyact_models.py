@@ -14,12 +14,12 @@ from plain.reasons import Scorer, spoken_clips
 from timing import best_of, compare, plain, project, test_data, vidcause
 from vidcause.files import write_json
 from vidcause.models import fetch_model
-from vidcause.whyact.reasons.annotations import read_annotations
-from vidcause.whyact.reasons.entailment import Entailer
-from vidcause.whyact.reasons.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORDS
-from vidcause.whyact.reasons.likelihood import Completer
-from vidcause.whyact.reasons.networks import Network, Question
-from vidcause.whyact.reasons.prompts import NO_ANSWER, hypotheses, multiple_choice
+from vidcause.whyact.annotations import read_annotations
+from vidcause.whyact.methods.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORDS
+from vidcause.whyact.networks.base import Network, Question
+from vidcause.whyact.networks.entailment import Entailer
+from vidcause.whyact.networks.likelihood import Completer
+from vidcause.whyact.networks.prompts import NO_ANSWER, hypotheses, multiple_choice
 from vidcause.whyact.settings import Fusion
 
 

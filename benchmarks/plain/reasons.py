@@ -6,10 +6,10 @@ from pathlib import Path
 import torch
 import transformers
 
+from vidcause.whyact.annotations import read_annotations
 from vidcause.whyact.clip import Clip
-from vidcause.whyact.reasons.annotations import read_annotations
-from vidcause.whyact.reasons.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORDS
-from vidcause.whyact.reasons.prompts import NO_ANSWER, hypotheses, multiple_choice
+from vidcause.whyact.methods.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORDS
+from vidcause.whyact.networks.prompts import NO_ANSWER, hypotheses, multiple_choice
 from vidcause.whyact.settings import Fusion
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -13,12 +13,12 @@ from vidcause.files import write_json
 from vidcause.media.video.drawing import write_video
 from vidcause.report import build, clip_frames, parts, video_frames
 from vidcause.tables.parquet import write_table
-from vidcause.whyact.mining.collect import CLIP_COLUMNS, VIDEO_COLUMNS
+from vidcause.whyact.clip import Decision
+from vidcause.whyact.clipset import ClipSet
+from vidcause.whyact.jobs import evaluate_reasons, gather_clips
 from vidcause.whyact.mining.settings import MARKERS
-from vidcause.whyact.reasons import evaluate as evaluate_reasons
-from vidcause.whyact.reasons import gather, predict
-from vidcause.whyact.reasons.metric import Prediction
-from vidcause.whyact.reasons.study import Study
+from vidcause.whyact.mining.tables import CLIP_COLUMNS, VIDEO_COLUMNS
+from vidcause.whyact.predictions import as_table
 
 HTML = '</script><img src=x onerror="window.hacked=1"><b>&amp; {{ 1 }}'
 LABELS = np.repeat([0, 1, 2, 3], 3)
@@ -94,14 +94,14 @@ def plant_whyact(clip_file):
     answers, predictions, fitted = map(
         parts.STUDY.with_name, ("test_answers.json", "predictions.parquet", "fitted.json")
     )
-    gather.main(files, parts.STUDY, answers, parts.CLIPS)
+    gather_clips.main(files, parts.STUDY, answers, parts.CLIPS)
 
-    study, scores = Study.read(parts.STUDY), np.array([0.8, 0.3, 0.1])
+    study, scores = ClipSet.read(parts.STUDY), np.array([0.8, 0.3, 0.1])
     decided = {
-        method: [(clip, Prediction(scores, scores > threshold)) for clip in (*study.test, *study.mined)]
+        method: [(clip, Decision(scores, scores > threshold)) for clip in (*study.test, *study.mined)]
         for method, threshold in (("fusion", 0.5), ("all_reasons", 0.2))
     }
-    write_table(predictions, predict.as_table(decided, study.test))
+    write_table(predictions, as_table(decided, study.test))
     write_json(fitted, {})
     evaluate_reasons.main(parts.STUDY, answers, predictions, fitted, [], "user", ["fusion"], parts.REASONS)
     clip_frames.main([parts.CLIPS, parts.REASONS], 0, parts.CLIP_FRAMES)

@@ -76,7 +76,7 @@ rule map_objects:
         watch=lambda wildcards: report_parts().watch(report_parts().whyact),
         version=OBJECTS_VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.objects --clips {params.clips:q} --model {input.model:q} --out {output:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.map_objects --clips {params.clips:q} --model {input.model:q} --out {output:q}"
         " --log {log:q}"
 
 

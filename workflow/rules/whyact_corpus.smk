@@ -43,7 +43,7 @@ rule make_demo_vlogs:
     log:
         "results/logs/whyact/make_demo_vlogs.log",
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.demo --script {input.script:q} --out {output:q} --log {log:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.make_demo_vlogs --script {input.script:q} --out {output:q} --log {log:q}"
 
 
 checkpoint list_vlogs:
@@ -63,7 +63,7 @@ checkpoint list_vlogs:
         shard_size=CONFIG.shard_size,
         round=lambda wildcards: plan_round(vlogs.PLAN),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.listing --sources {params.sources:q} --download {DOWNLOAD:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.list_vlogs --sources {params.sources:q} --download {DOWNLOAD:q}"
         " --shard-size {params.shard_size:q} --plan-round {params.round:q} --out {output:q} --log {log:q}"
 
 
@@ -82,7 +82,7 @@ rule fetch_captions:
         download=DOWNLOAD_RESULT,
         versions=(mining.WORDS_VERSION, mining.SPEECH_VERSION),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.fetch_captions --shard {input.shard:q} --model {input.model:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_captions --shard {input.shard:q} --model {input.model:q}"
         " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
@@ -100,7 +100,7 @@ rule transcribe_vlogs:
     params:
         version=mining.SPEECH_VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.transcribe --shard {input.shard:q} --model {input.model:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.transcribe_vlogs --shard {input.shard:q} --model {input.model:q}"
         " --out {output:q} --log {log:q}"
 
 
@@ -117,7 +117,7 @@ rule mine_vlogs:
         watch=lambda wildcards: checked(vlogs.watch_actions, CONFIG, False),
         versions=(mining.WORDS_VERSION, mining.MENTIONS_VERSION),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.mine --shard {input.shard:q} --settings {params.settings:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.mine_vlogs --shard {input.shard:q} --settings {params.settings:q}"
         " --sheet {params.sheet:q} --out {output:q} --log {log:q}"
 
 
@@ -136,7 +136,7 @@ rule fetch_vlogs:
         download=DOWNLOAD_RESULT,
         versions=(mining.MOTION_VERSION, mining.CLIPS_VERSION),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.fetch_videos --shard {input.shard:q} --settings {params.settings:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_vlogs --shard {input.shard:q} --settings {params.settings:q}"
         " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
 
@@ -164,7 +164,7 @@ rule cut_clips:
         settings=CONFIG.whyact.clips.model_dump_json(),
         versions=(mining.MOTION_VERSION, mining.CLIPS_VERSION),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.cut --shard {input.shard:q} --settings {params.settings:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.cut_clips --shard {input.shard:q} --settings {params.settings:q}"
         " --out {output:q} --log {log:q}"
 
 
@@ -182,7 +182,7 @@ rule collect_clips:
         watch=lambda wildcards: checked(vlogs.watch_actions, CONFIG, True),
         allow_missing=str(CONFIG.download.allow_missing),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.collect --shards {input.shards:q} --sheet {params.sheet:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.collect_clips --shards {input.shards:q} --sheet {params.sheet:q}"
         " --allow-missing {params.allow_missing:q} --clips {output.clips:q} --videos {output.videos:q} --log {log:q}"
 
 

@@ -18,7 +18,7 @@ rule export_clip_tasks:
         media_url=CONFIG.whyact.labelling.media_url,
         version=LABELLING_VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.labelling.tasks --clips {input.clips:q} --media-url={params.media_url:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.export_clip_tasks --clips {input.clips:q} --media-url={params.media_url:q}"
         " --tasks {output.tasks:q} --config {output.config:q} --log {log:q}"
 
 
@@ -37,5 +37,5 @@ rule import_clip_labels:
         round=lambda wildcards: vlogs.import_round(CONFIG.whyact.labelling.folder),
         version=LABELLING_VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.labelling.dataset --settings {params.settings:q} --model {input.model:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.import_clip_labels --settings {params.settings:q} --model {input.model:q}"
         " --min-cosine {params.min_cosine:q} --import-round {params.round:q} --out {output:q} --log {log:q}"

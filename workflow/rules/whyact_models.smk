@@ -1,6 +1,6 @@
 from vidcause.whyact.settings import METHODS as REASON_METHODS
-from vidcause.whyact import reasons
-from vidcause.whyact.reasons import fusion, visual
+from vidcause.whyact import networks, visual
+from vidcause.whyact.methods import fusion
 from vidcause.planning import reasons as reason_inputs
 
 REASONS = reason_inputs.settings_of(CONFIG)
@@ -43,7 +43,7 @@ rule fetch_whyact_annotations:
     params:
         downloads=str(CONFIG.download.folder),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.published --downloads {params.downloads:q} --out {output:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_whyact_annotations --downloads {params.downloads:q} --out {output:q}"
         " --log {log:q}"
 
 
@@ -57,10 +57,10 @@ rule gather_clips:
     log:
         "results/logs/whyact/gather_clips.log",
     params:
-        version=reasons.SCORES_VERSION,
+        version=networks.SCORES_VERSION,
         watch=lambda wildcards: checked(reason_inputs.watch_annotations, CONFIG),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.gather --annotations {input.annotations:q} --mined {input.mined:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.gather_clips --annotations {input.annotations:q} --mined {input.mined:q}"
         " --study {output.study:q} --answers {output.answers:q} --log {log:q}"
 
 
@@ -77,7 +77,7 @@ checkpoint list_footage:
         shard_size=CONFIG.shard_size,
         round=lambda wildcards: plan_round(reason_inputs.PLAN),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.visual.listing --study {input:q} --folder {params.folder:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.list_footage --study {input:q} --folder {params.folder:q}"
         " --shard-size {params.shard_size:q} --plan-round {params.round:q} --out {output:q} --log {log:q}"
 
 
@@ -99,7 +99,7 @@ rule fetch_footage:
         download=DOWNLOAD_RESULT,
         version=visual.VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.visual.fetch --shard {input.shard:q} --study {input.study:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_footage --shard {input.shard:q} --study {input.study:q}"
         " --kinds {params.kinds:q} --models {input.models:q} --precision {params.precision:q}"
         " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
 
@@ -137,7 +137,7 @@ rule describe_clips:
         allow_missing=str(CONFIG.download.allow_missing),
         version=visual.VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.visual.describe --shard {input.shard:q} --study {input.study:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.describe_clips --shard {input.shard:q} --study {input.study:q}"
         " --kind {wildcards.kind:q} --model {input.model:q} --precision {params.precision:q}"
         " --allow-missing {params.allow_missing:q} --out {output:q} --log {log:q}"
 
@@ -158,9 +158,9 @@ rule score_reasons:
         gpu=GPUS,
     params:
         settings=lambda wildcards: REASONS.scoring(wildcards.method),
-        versions=(reasons.SCORES_VERSION, fusion.VERSION),
+        versions=(networks.SCORES_VERSION, fusion.VERSION),
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.score --method {wildcards.method:q} --study {input.study:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.score_reasons --method {wildcards.method:q} --study {input.study:q}"
         " --settings {params.settings:q} --models {input.models:q} --descriptions {input.descriptions:q}"
         " --out {output:q} --log {log:q}"
 
@@ -180,7 +180,7 @@ rule predict_reasons:
         watch=lambda wildcards: checked(reason_inputs.watch_coefficients, CONFIG),
         version=fusion.VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.predict --study {input.study:q} --scores {input.scores:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.predict_reasons --study {input.study:q} --scores {input.scores:q}"
         " --fusion {params.fusion:q} --models {input.models:q} --out {output.predictions:q}"
         " --fitted {output.fitted:q} --log {log:q}"
 
@@ -200,6 +200,6 @@ rule evaluate_reasons:
         dataset=lambda wildcards: checked(reason_inputs.dataset_name, CONFIG),
         methods=REASONS.methods,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.reasons.evaluate --study {input.study:q} --answers {input.answers:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.evaluate_reasons --study {input.study:q} --answers {input.answers:q}"
         " --predictions {input.predictions:q} --fitted {input.fitted:q} --descriptions {input.descriptions:q}"
         " --dataset {params.dataset:q} --methods {params.methods:q} --out {output:q} --log {log:q}"

@@ -10,7 +10,7 @@ rule count_verbs:
         limits=CONFIG.whyact.clips.model_dump_json(exclude={"motion"}),
         version=mining.MENTIONS_VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.count_verbs --shard {input.shard:q} --settings {params.settings:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.count_verbs --shard {input.shard:q} --settings {params.settings:q}"
         " --limits {params.limits:q} --out {output:q} --log {log:q}"
 
 
@@ -30,6 +30,6 @@ rule propose_actions:
         min_cosine=str(CONFIG.whyact.similarity.min_cosine),
         version=mining.PROPOSAL_VERSION,
     shell:
-        "{PYTHON:q} -m vidcause.whyact.mining.propose --shards {input.shards:q} --conceptnet {input.conceptnet:q}"
+        "{PYTHON:q} -m vidcause.whyact.jobs.propose_actions --shards {input.shards:q} --conceptnet {input.conceptnet:q}"
         " --model {input.model:q} --min-cosine {params.min_cosine:q} --limits {params.limits:q}"
         " --sheet {output.sheet:q} --counts {output.counts:q} --log {log:q}"

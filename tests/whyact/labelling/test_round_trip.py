@@ -12,13 +12,13 @@ from label_studio_sdk.label_interface import LabelInterface
 
 from support.workflow import jobs_run, snakemake
 from vidcause.errors import UserError
+from vidcause.whyact.annotations import read_annotations
 from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.labelling.agreement import fleiss_kappa
 from vidcause.whyact.labelling.answers import Annotated, Answer
 from vidcause.whyact.labelling.dataset import dev_videos, import_exports, published
 from vidcause.whyact.labelling.tasks import CONFIG, task_data
 from vidcause.whyact.mining.settings import Labelling
-from vidcause.whyact.reasons.annotations import read_annotations
 
 REASONS = ["dirty", "guests", "<b>saves</b> $5"]
 

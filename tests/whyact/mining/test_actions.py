@@ -5,7 +5,7 @@ import pytest
 
 from vidcause.errors import UserError
 from vidcause.whyact.mining.actions import read_actions
-from vidcause.whyact.mining.mine import check_base_forms
+from vidcause.whyact.mining.base_forms import check_base_forms
 
 
 def read(text):

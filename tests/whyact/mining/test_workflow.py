@@ -19,7 +19,15 @@ from vidcause.files import read_json, stamp
 from vidcause.media.video.ffmpeg import add_sound
 from vidcause.planning.vlogs import vlog_sources, watch_vlogs
 from vidcause.settings import Download, Motion
-from vidcause.whyact.mining import collect, count_verbs, cut, fetch_captions, fetch_videos, listing, mine
+from vidcause.whyact.jobs import (
+    collect_clips,
+    count_verbs,
+    cut_clips,
+    fetch_captions,
+    fetch_vlogs,
+    list_vlogs,
+    mine_vlogs,
+)
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.demo import as_json3, as_vtt, speak, write_vlog
 from vidcause.whyact.mining.mentions import find_mentions
@@ -49,15 +57,15 @@ def stages(shard, download=None, **limits):
     settings, out = Clips(**{"motion": QUICK_MOTION} | limits), Path("shard.json")
     if download:
         fetch_captions.main(shard, download, out)
-    mine.main(out if download else shard, Mentions(), out)
+    mine_vlogs.main(out if download else shard, Mentions(), out)
     if download:
-        fetch_videos.main(out, settings, download, out)
-    cut.main(out, settings, out)
-    collect.main([out], False, CLIPS, VIDEOS)
+        fetch_vlogs.main(out, settings, download, out)
+    cut_clips.main(out, settings, out)
+    collect_clips.main([out], False, CLIPS, VIDEOS)
 
 
 def planned():
-    listing.main(("vlogs",), Download(), 128, 0, Path("results/whyact/plan.json"))
+    list_vlogs.main(("vlogs",), Download(), 128, 0, Path("results/whyact/plan.json"))
     return Path("results/whyact/shards/0.json")
 
 
@@ -159,7 +167,7 @@ def test_a_failed_download_waits_and_deleted_downloads_are_not_fetched_again(you
     write_videos(shard, [remote_video(video)])
     with pytest.raises(UserError, match="1 of 1 vlogs are still pending"):
         stages(shard, download)
-    collect.main([Path("shard.json")], True, CLIPS, VIDEOS)
+    collect_clips.main([Path("shard.json")], True, CLIPS, VIDEOS)
     assert outcomes(CLIPS) == {video: "video pending"} and read_videos(Path("shard.json"))[0].status == "pending"
 
     youtube.uploads[video].fault = None
@@ -173,7 +181,7 @@ def test_a_failed_download_waits_and_deleted_downloads_are_not_fetched_again(you
 
 def test_every_verb_is_counted_with_its_clips():
     vlog("a", as_vtt(speak([*TEXT, "Now let us sit down here.", "We rest a little."])), seconds=20)
-    mine.main(planned(), Mentions(), Path("mined.json"))
+    mine_vlogs.main(planned(), Mentions(), Path("mined.json"))
     count_verbs.main(Path("mined.json"), Mentions(), Clips(), Path("verbs.json"))
     clips = read_json(Path("verbs.json"))["clips"]
     assert {verb: clips[verb] for verb in ("clean", "come", "sit", "rest")} == {

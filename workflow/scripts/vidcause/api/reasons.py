@@ -10,12 +10,11 @@ from vidcause.files import read_record
 from vidcause.media.video.timeline import measure_duration
 from vidcause.media.words import Word
 from vidcause.planning.project import MARKER
-from vidcause.whyact.clip import Clip
+from vidcause.whyact.clip import Clip, Decision
 from vidcause.whyact.mining.actions import read_actions
+from vidcause.whyact.mining.base_forms import check_base_forms
 from vidcause.whyact.mining.mentions import Mention, find_mentions, within
-from vidcause.whyact.mining.mine import check_base_forms
 from vidcause.whyact.mining.transcripts import check_words, video_words
-from vidcause.whyact.reasons.metric import Prediction
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def why(
         found = within(find_mentions(words, candidates, settings.mentions, need_marker), duration_s)
         if not found:
             return []
-        from vidcause.whyact.reasons.explain import predict_reasons  # torch takes seconds to import
+        from vidcause.whyact.explain import predict_reasons  # torch takes seconds to import
 
         clips = [
             Clip(m.action, candidates[m.action], m.sentence, m.verb_offset, m.sentence_before, m.sentence_after)
@@ -76,7 +75,7 @@ def why(
     return list(map(_explanation, found, clips, predictions))
 
 
-def _explanation(mention: Mention, clip: Clip, prediction: Prediction) -> Explanation:
+def _explanation(mention: Mention, clip: Clip, prediction: Decision) -> Explanation:
     *reasons, none = map(Reason, clip.labels, prediction.scores.tolist(), prediction.chosen.tolist())
     return Explanation(
         action=mention.action,

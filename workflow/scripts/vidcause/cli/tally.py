@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vidcause.config import Config
-from vidcause.corpus.video import Video
+from vidcause.corpus.video import VIDEOS, Video
 from vidcause.errors import reason_kind
 from vidcause.files import read_record, stamp
 from vidcause.paths import RESULTS
@@ -99,8 +99,8 @@ def latest_videos(plan: Path) -> Iterator[tuple[str, Video]]:
             newest[file.name.partition(".")[0]] = file
     for file in newest.values():
         stage = file.stem.partition(".")[2]
-        for fields in read_record(file).get("videos", []):
-            yield stage, Video(**fields)
+        for video in VIDEOS.validate_python(read_record(file).get("videos", [])):
+            yield stage, video
 
 
 def modified(path: Path) -> int:

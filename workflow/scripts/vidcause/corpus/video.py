@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from pydantic import TypeAdapter
+
 from vidcause.errors import UserError, reason_kind
 from vidcause.files import read_json
 from vidcause.store.stages import write_manifest
@@ -34,8 +36,11 @@ class Video:
         return self
 
 
+VIDEOS = TypeAdapter(list[Video])  # it passes over the fields that a subclass adds
+
+
 def read_videos(manifest: Path) -> list[Video]:
-    return [Video(**fields) for fields in read_json(manifest)["videos"]]
+    return VIDEOS.validate_python(read_json(manifest)["videos"])
 
 
 def write_videos(manifest: Path, videos: list[Video], files: Iterable[Path] = (), **content: Any) -> None:

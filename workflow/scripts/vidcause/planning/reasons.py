@@ -7,7 +7,7 @@ from vidcause.errors import UserError
 from vidcause.files import digest, read_text
 from vidcause.paths import RESOURCES, RESULTS
 from vidcause.planning.project import watch_inputs
-from vidcause.whyact.reasons.published import SHA256, are_published
+from vidcause.whyact.published import SHA256, are_published
 from vidcause.whyact.settings import WhyAct
 
 FOLDER = RESULTS / "whyact"

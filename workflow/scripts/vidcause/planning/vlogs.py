@@ -7,13 +7,12 @@ from vidcause.config import Config
 from vidcause.corpus.captions.files import find_captions
 from vidcause.corpus.plan import shard_file
 from vidcause.corpus.sources import local_paths
-from vidcause.corpus.video import read_videos
 from vidcause.errors import UserError
 from vidcause.files import digest, read_json, read_record
 from vidcause.paths import RESULTS
 from vidcause.planning.project import watch_inputs
 from vidcause.whyact.mining.actions import read_actions
-from vidcause.whyact.mining.listing import has_captions
+from vidcause.whyact.mining.vlog import read_vlogs
 
 PLAN = RESULTS / "whyact/plan.json"
 AGREEMENT = RESULTS / "whyact/labelling/agreement.json"
@@ -46,7 +45,7 @@ def watch_actions(config: Config, with_reasons: bool) -> str:
 def last_before(stage: str, shard: str, config: Config) -> str:
     """The input of a stage. A shard skips the stages that none of its videos can need."""
     remote = shard in read_json(PLAN)["remote"]
-    uncaptioned = any(not has_captions(video) for video in read_videos(Path(shard_file(PLAN, shard))))
+    uncaptioned = any(not vlog.captions for vlog in read_vlogs(Path(shard_file(PLAN, shard))))
     needed = {
         "": True,
         "captions": remote,

@@ -15,12 +15,11 @@ from vidcause.corpus.sources import video_files
 from vidcause.files import read_json
 from vidcause.report.parts import CLIP_FRAMES, CLIPS, REASONS, STUDY
 from vidcause.report.site import Site, number
-from vidcause.whyact.clip import NO_REASON, Clip
+from vidcause.whyact.clip import NO_REASON, Clip, Decision
+from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.mining.mentions import find_markers
-from vidcause.whyact.reasons.evaluate import read_predictions
-from vidcause.whyact.reasons.gather import mined_clips
-from vidcause.whyact.reasons.metric import Prediction
-from vidcause.whyact.reasons.study import Study
+from vidcause.whyact.mining.tables import mined_clips
+from vidcause.whyact.predictions import read_predictions
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def _mined() -> list[Shown]:
 
 
 def _annotated(video_folder: Path | None) -> list[Shown]:
-    study = Study.read(STUDY)
+    study = ClipSet.read(STUDY)
     at_hand = video_files(video_folder) if video_folder and video_folder.exists() else []
     files = {file_id(file)[0]: str(file) for file in at_hand}
     test_answers = map(np.array, read_json(STUDY.with_name("test_answers.json")))
@@ -91,7 +90,7 @@ def short(label: str) -> str:
     return "(no reason given)" if label == NO_REASON else label
 
 
-def _reasons(shown: Shown, prediction: Prediction | None) -> list[dict[str, Any]]:
+def _reasons(shown: Shown, prediction: Decision | None) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [{"text": short(label)} for label in shown.clip.labels]
     for n, row in enumerate(rows):
         if prediction:

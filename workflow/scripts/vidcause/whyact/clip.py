@@ -1,6 +1,9 @@
-"""A clip as the methods see it: words, an action and candidate reasons, and never its labels."""
+"""A clip as the methods see it (words, an action and candidate reasons), its answers, and what is decided for it."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
 
 NO_REASON = "I cannot find any reason mentioned verbally or shown visually in the video"
 
@@ -63,3 +66,20 @@ class Passage:
         keep = max(len(self.before), len(self.after)) * 9 // 10
         verb = self.verb if self.before or self.after else self.verb[: len(self.verb) // 2]
         return Passage(self.before[max(0, len(self.before) - keep) :], verb, self.after[:keep])
+
+
+@dataclass(frozen=True)
+class Labelled:
+    clips: list[Clip]
+    answers: list[np.ndarray]  # for each clip, whether each of its labels is right
+
+    def subset(self, keep: Any) -> "Labelled":
+        indices = np.flatnonzero(keep)
+        return Labelled([self.clips[n] for n in indices], [self.answers[n] for n in indices])
+
+
+class Decision(NamedTuple):
+    """One value for each of a clip's labels: its reasons, then NO_REASON."""
+
+    scores: np.ndarray
+    chosen: np.ndarray

@@ -2,22 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from vidcause import job
 from vidcause.files import digest, read_record, write_json
-from vidcause.models import read_model
 from vidcause.store.stages import Store
 from vidcause.whyact import OBJECTS_VERSION
 from vidcause.whyact.clip import Clip
-from vidcause.whyact.mining.similar import Embed, embedder
+from vidcause.whyact.mining.similar import Embed
 from vidcause.whyact.mining.tagging import english
-from vidcause.whyact.reasons.gather import mined_clips
-from vidcause.whyact.reasons.study import Study
 
 OBJECTS_PER_VERB = 5
 
@@ -60,24 +54,3 @@ def lay_out(phrases: Sequence[str], embed: Embed) -> list[list[float]]:
     tsne = TSNE(perplexity=min(15, max(1, (len(phrases) - 1) / 3)), metric="cosine", random_state=0, method="exact")
     points = tsne.fit_transform(embed(phrases))
     return ((points - points.min(0)) / np.maximum(np.ptp(points, axis=0), 1e-9)).tolist()
-
-
-def read_clips(path: Path) -> list[Clip]:
-    """All of study.json, or those that clips.parquet keeps."""
-    if path.suffix == ".json":
-        return Study.read(path).clips
-    return mined_clips(pd.read_parquet(path, filters=[("status", "==", "kept")]))
-
-
-def main(clips: Path, model: Path, out: Path) -> None:
-    pairs, encoder = frequent_objects(read_clips(clips)), read_model(model)
-    phrases = [f"{pair['action']} {pair['object']}" for pair in pairs]
-    layout = Store("object_layouts", version=OBJECTS_VERSION, model=encoder.revision).path(digest(phrases))
-    if not read_record(layout):
-        write_json(layout, {"points": lay_out(phrases, embedder(encoder))}, indent=None)
-    points = [pair | {"x": x, "y": y} for pair, (x, y) in zip(pairs, read_record(layout)["points"], strict=True)]
-    write_json(out, {"model": encoder.name, "points": points})
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -1,4 +1,4 @@
-"""Turns Label Studio's export into dev.json and test.json, in the published format, and reports the agreement."""
+"""Turns Label Studio's export into dev.json and test.json, in the published format."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,17 +6,14 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from vidcause import job
 from vidcause.errors import UserError
 from vidcause.files import digest, read_record, write_json
-from vidcause.models import read_model
-from vidcause.progress import log
 from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.labelling.agreement import agreement, majority
 from vidcause.whyact.labelling.answers import Annotated, read_answers
 from vidcause.whyact.labelling.write_ins import count_write_ins, new_reasons, with_reasons
 from vidcause.whyact.mining.settings import Labelling
-from vidcause.whyact.mining.similar import Embed, embedder
+from vidcause.whyact.mining.similar import Embed
 
 
 def dev_videos(clips: Mapping[str, int], fraction: float) -> set[str]:
@@ -102,18 +99,3 @@ def import_exports(settings: Labelling, embed: Embed, min_cosine: float) -> dict
 def _clock(seconds: float) -> str:
     hours, rest = divmod(timedelta(seconds=seconds), timedelta(hours=1))
     return f"{hours}{str(rest).removeprefix('0')}"
-
-
-def main(settings: Labelling, model: Path, min_cosine: float, import_round: int, out: Path) -> None:
-    figures = import_exports(settings, embedder(read_model(model)), min_cosine)
-    write_json(out, figures | {"round": import_round})
-    clips, kappa = figures["clips"], figures["fleiss_kappa"]
-    log.info(
-        "%d dev and %d test clips are in %s; %d had too few annotators. Fleiss' κ is %s.",
-        *(clips["dev"], clips["test"], settings.folder, clips["too_few_annotators"]),
-        "undefined" if kappa is None else f"{kappa:.2f}",
-    )
-
-
-if __name__ == "__main__":
-    job.run(main)

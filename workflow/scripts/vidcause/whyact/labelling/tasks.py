@@ -1,16 +1,10 @@
-"""Writes the kept clips as Label Studio tasks, with the labelling config that asks the paper's four questions."""
+"""A clip as a Label Studio task, and the labelling config that asks the paper's four questions."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from vidcause import job
-from vidcause.errors import UserError
 from vidcause.paths import RESULTS
-from vidcause.progress import log
-from vidcause.tables.labelstudio import as_choice, media_address, write_tasks
+from vidcause.tables.labelstudio import as_choice, media_address
 from vidcause.whyact.clip import NO_REASON
 
 CONFIG = Path(__file__).with_name("config.xml")
@@ -26,17 +20,3 @@ def task_data(clip: Any, media_url: str) -> dict[str, Any]:
         "options": [{"value": as_choice(reason)} for reason in (*clip["reasons"], NO_REASON)],
         **{name: clip[name] for name in (*CARRIED, *SENTENCES)},
     }
-
-
-def main(clips: Path, media_url: str, tasks: Path, config: Path) -> None:
-    table = pd.read_parquet(clips)
-    kept = table[table.status == "kept"].to_dict("records")
-    if not kept:
-        raise UserError(f"No clip was kept, so there is nothing to annotate. {clips.with_stem('videos')} says why.")
-    write_tasks(tasks, [task_data(clip, media_url) for clip in kept])
-    shutil.copyfile(CONFIG, config)
-    log.info("%d tasks in %s. Their labelling config is %s.", len(kept), tasks, config)
-
-
-if __name__ == "__main__":
-    job.run(main)

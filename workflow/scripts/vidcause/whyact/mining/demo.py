@@ -1,4 +1,4 @@
-"""Makes the demo's vlogs from resources/demo/vlogs.yaml: drawn pictures, a beep for each word, and captions."""
+"""Made-up vlogs for the demo: drawn pictures, a beep for each word, and captions."""
 
 import json
 import tempfile
@@ -8,9 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import yaml
 
-from vidcause import job
 from vidcause.media.video.drawing import write_video
 from vidcause.media.video.ffmpeg import add_sound
 from vidcause.media.words import Word
@@ -86,12 +84,3 @@ def write_vlog(target: Path, text: list[str], captions: str = "en.vtt", moving: 
         add_sound(picture, sound, target)
     file = target.with_suffix(f".{captions}")
     file.write_text({".json3": as_json3, ".srt": as_srt, ".vtt": as_vtt}[file.suffix](lines), encoding="utf-8")
-
-
-def main(script: Path, out: Path) -> None:
-    for seed, (name, vlog) in enumerate(yaml.safe_load(script.read_bytes()).items()):
-        write_vlog(out / f"{name}.mp4", seed=seed, **vlog)
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -1,17 +1,12 @@
-"""Proposes a sheet of actions and reasons from ConceptNet, with the counts of the paper's table 1."""
+"""Which of the verbs that are spoken have enough reasons in ConceptNet, and enough clips, to be studied."""
 
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from vidcause import job
-from vidcause.files import read_json, write_json
-from vidcause.models import read_model
-from vidcause.progress import log
 from vidcause.tables.sheets import write_rows
-from vidcause.whyact.mining.conceptnet import read_motives
 from vidcause.whyact.mining.settings import Proposal
-from vidcause.whyact.mining.similar import Embed, cluster_reasons, embedder
+from vidcause.whyact.mining.similar import Embed, cluster_reasons
 from vidcause.whyact.mining.tagging import base_form
 
 Reasons = dict[str, list[list[str]]]  # for each action, its groups of similar reasons
@@ -45,22 +40,3 @@ def write_sheet(path: Path, actions: Reasons, clips: Mapping[str, int]) -> None:
             best, *others = (text.lstrip("=+-@ ") for text in group)  # or a spreadsheet would run it
             rows.append([action, best, " | ".join(others), clips[action]])
     write_rows(path, rows, "utf-8-sig")
-
-
-def main(
-    shards: list[Path], conceptnet: Path, model: Path, min_cosine: float, limits: Proposal, sheet: Path, counts: Path
-) -> None:
-    clips: Counter[str] = Counter()
-    for shard in shards:
-        clips.update(read_json(shard)["clips"])
-    log.info("Reading %s", conceptnet)
-    actions, table = propose(clips, read_motives(conceptnet), embedder(read_model(model)), min_cosine, limits)
-    write_sheet(sheet, actions, clips)
-    write_json(counts, {"actions": table, "min_reasons": limits.min_reasons, "min_clips": limits.min_clips})
-    log.info("Actions: %s", ", ".join(f"{count} {stage.replace('_', ' ')}" for stage, count in table.items()))
-    if not actions:
-        log.warning("The sheet is empty. Add vlogs, or lower whyact.proposal.min_clips.")
-
-
-if __name__ == "__main__":
-    job.run(main)

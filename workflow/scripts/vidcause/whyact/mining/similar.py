@@ -16,7 +16,7 @@ def embedder(model: Model) -> Embed:
 
     @cache
     def network() -> Any:
-        from vidcause.whyact.reasons.similarity import Embedder
+        from vidcause.whyact.networks.similarity import Embedder
 
         return Embedder(model, "float32")
 

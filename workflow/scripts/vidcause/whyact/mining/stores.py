@@ -4,17 +4,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vidcause.corpus.video import Video
-from vidcause.files import read_record, stamp, write_json
+from vidcause.files import digest, read_record, stamp, write_json
 from vidcause.media.video.motion import motion_verdict
 from vidcause.models import Model
 from vidcause.store.stages import Store
 from vidcause.whyact.mining import CLIPS_VERSION, MOTION_VERSION, SPEECH_VERSION, WORDS_VERSION
-from vidcause.whyact.mining.listing import footage
 from vidcause.whyact.mining.settings import Clips
+from vidcause.whyact.mining.vlog import Vlog
 
 
-def caption_words(video: Video) -> Path:
-    return Store("caption_words", version=WORDS_VERSION).path(video.key, ".parquet")
+def caption_words(vlog: Vlog) -> Path:
+    key = digest(vlog.key, vlog.captions_key) if vlog.captions_key else vlog.key
+    return Store("caption_words", version=WORDS_VERSION).path(key, ".parquet")
 
 
 def spoken_words(video: Video, model: Model) -> Path:
@@ -33,8 +34,9 @@ class Span(NamedTuple):
         return f"{self.key}_{self.start_s:.3f}-{self.end_s:.3f}"
 
 
-def span_of(video: Video, mention: dict[str, Any]) -> Span:
-    return Span(footage(video).key, mention["start_s"], mention["end_s"])
+def spans_of(vlog: Vlog) -> list[Span]:
+    """One for each of its candidates."""
+    return [Span(vlog.key, each.mention.start_s, each.mention.end_s) for each in vlog.candidates]
 
 
 def length_verdict(length_s: float, limits: Clips) -> str | None:

@@ -1,0 +1,131 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+from support.videos import noise_video
+from support.youtube import QUICK
+from vidcause import Explanation, Reason, UserError, load_clips, why
+from vidcause.cli import main
+from vidcause.cli.why import as_text
+from vidcause.files import read_json, write_json
+from vidcause.models import fetch_model
+from vidcause.settings import Download
+from vidcause.whyact.clip import NO_REASON
+from vidcause.whyact.jobs import (
+    collect_clips,
+    cut_clips,
+    gather_clips,
+    list_vlogs,
+    mine_vlogs,
+    predict_reasons,
+    score_reasons,
+)
+from vidcause.whyact.methods.fusion.coefficients import SHIPPED
+from vidcause.whyact.mining.demo import as_vtt, speak
+from vidcause.whyact.settings import WhyAct
+
+LINES = speak(
+    [
+        "Welcome back to my little flat in the city.",
+        "Today I cleaned the kitchen because my parents are coming.",
+        "They will be here at about noon, and they will stay in the spare room for the whole of the week.",
+        "Now I am reading a book.",
+    ]
+)
+
+
+@pytest.fixture(autouse=True)
+def _own_log_handlers(monkeypatch):
+    """The command adds one, which would outlive the output that it writes to."""
+    monkeypatch.setattr("vidcause.log.handlers", [])
+
+
+@pytest.fixture
+def settings(tiny):
+    """Written to config.yaml. Fusion joins the tiny models' noise with real coefficients."""
+    models = {"choice_model": tiny.t5.name, "entailment_model": tiny.nli.name, "sentence_model": tiny.sentence.name}
+    write_json(Path("fusion.json"), read_json(SHIPPED / "small.json") | {"models": list(models.values())})
+    whyact = {
+        "fusion": models | {"coefficients": "fusion.json"},
+        "clips": {"motion": {"frame_step": 8}},
+        "precision": "float32",
+        "speech_model": None,
+    }
+    Path("config.yaml").write_text(yaml.safe_dump({"whyact": whyact, "download": QUICK}))
+    return WhyAct(**whyact)
+
+
+@pytest.fixture
+def vlog():
+    path = noise_video(Path("vlogs/day.mp4"), 20)
+    path.with_suffix(".en.vtt").write_text(as_vtt(LINES))
+    return path
+
+
+def run_the_rules(settings):
+    shard, study, scores = Path("shard.json"), Path("study.json"), Path("fusion.parquet")
+    clips, models = Path("results/whyact/clips.parquet"), [Path(f"model{n}.json") for n in range(3)]
+    list_vlogs.main(("vlogs",), Download(), 128, 0, Path("results/whyact/plan.json"))
+    mine_vlogs.main(Path("results/whyact/shards/0.json"), settings.mentions, shard)
+    cut_clips.main(shard, settings.clips, shard)
+    collect_clips.main([shard], False, clips, Path("videos.parquet"))
+    gather_clips.main([], study, Path("answers.json"), clips)
+    for name, file in zip(settings.fusion.models, models, strict=True):
+        write_json(file, fetch_model(name).model_dump())
+    score_reasons.main("fusion", study, settings, models, [], scores)
+    predict_reasons.main(study, [scores], settings.fusion, models, Path("predictions.parquet"), Path("fitted.json"))
+    return pd.read_parquet("predictions.parquet").query("method == 'fusion'").set_index("reason")
+
+
+def test_it_answers_as_the_rules_do_and_leaves_nothing_behind(settings, vlog):
+    before = set(Path().rglob("*"))
+    [found] = why(vlog, need_marker=True)
+    assert set(Path().rglob("*")) == before
+
+    expected = run_the_rules(settings)
+    [clip] = load_clips().itertuples()
+    assert (found.action, found.time_s, found.start_s, found.end_s) == ("clean", clip.verb_s, clip.start_s, clip.end_s)
+    chances = {reason.text: reason.probability for reason in found.reasons}
+    assert chances | {NO_REASON: found.no_reason} == pytest.approx(expected.score.to_dict(), abs=1e-5)
+    assert [reason.predicted for reason in found.reasons] == expected.predicted[list(chances)].tolist()
+    assert list(chances.values()) == sorted(chances.values(), reverse=True)
+
+
+def test_an_address_needs_only_its_captions(settings, vlog, youtube, capsys):
+    name = youtube.add("vlog0000001", seconds=20, manual={"en": {"vtt": as_vtt(LINES)}})
+    main(["why", f"https://youtu.be/{name}", "--json"])
+    printed = json.loads(capsys.readouterr().out)
+    assert [(found["action"], found["marker"]) for found in printed] == [("clean", "because"), ("read", None)]
+    assert printed == json.loads(json.dumps([found.to_dict() for found in why(vlog)]))
+    with pytest.raises(UserError, match="mute0000001: no captions"):
+        why(f"https://youtu.be/{youtube.add('mute0000001')}")
+    assert not youtube.asked("media") and not Path("resources").exists()
+
+
+def test_a_sheet_of_ones_own(settings, vlog, capsys):
+    sheet = Path("actions.csv")
+    sheet.write_text("action,reasons\nstay,a visit | a storm\n")
+    [found] = why(vlog, actions=sheet)
+    assert {reason.text for reason in found.reasons} == {"a visit", "a storm"}
+    sheet.write_text("action,reasons\nswim,exercise\n")
+    main(["why", str(vlog), "--actions", str(sheet)])
+    assert "mentions no action" in capsys.readouterr().out
+    sheet.write_text("action,reasons\nswimming,exercise\n")
+    with pytest.raises(UserError, match="Write 'swim'"):
+        why(vlog, actions=sheet)
+
+
+def test_captions_of_another_video_are_refused(settings, vlog):
+    noise_video(vlog, 4)
+    with pytest.raises(UserError, match=r"day\.mp4: captions longer than the video"):
+        why(vlog)
+
+
+def test_the_text_gives_the_predicted_reasons_and_no_control_character():
+    reasons = (Reason("guests", 0.8, True), Reason("habit", 0.1, False))
+    text = as_text(Explanation("clean", 65.9, 60, 70, "I \x1bclean.", None, reasons, 0.2))
+    assert text == ' 1:05 clean: "I clean."\n      0.80  guests'
+    assert as_text(Explanation("clean", 0, 0, 9, "I clean.", None, reasons[1:], 0.7)).endswith("0.70  no reason given")

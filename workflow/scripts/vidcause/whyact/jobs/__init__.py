@@ -1,0 +1,1 @@
+"""What each rule runs, under the rule's name. Nothing imports a job."""

@@ -1,0 +1,37 @@
+"""Lays out each verb's most frequent direct objects, for the report."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from vidcause import job
+from vidcause.files import digest, read_record, write_json
+from vidcause.models import read_model
+from vidcause.store.stages import Store
+from vidcause.whyact import OBJECTS_VERSION
+from vidcause.whyact.clip import Clip
+from vidcause.whyact.clipset import ClipSet
+from vidcause.whyact.mining.similar import embedder
+from vidcause.whyact.mining.tables import mined_clips
+from vidcause.whyact.objects import frequent_objects, lay_out
+
+
+def read_clips(path: Path) -> list[Clip]:
+    """All of study.json, or those that clips.parquet keeps."""
+    if path.suffix == ".json":
+        return ClipSet.read(path).clips
+    return mined_clips(pd.read_parquet(path, filters=[("status", "==", "kept")]))
+
+
+def main(clips: Path, model: Path, out: Path) -> None:
+    pairs, encoder = frequent_objects(read_clips(clips)), read_model(model)
+    phrases = [f"{pair['action']} {pair['object']}" for pair in pairs]
+    layout = Store("object_layouts", version=OBJECTS_VERSION, model=encoder.revision).path(digest(phrases))
+    if not read_record(layout):
+        write_json(layout, {"points": lay_out(phrases, embedder(encoder))}, indent=None)
+    points = [pair | {"x": x, "y": y} for pair, (x, y) in zip(pairs, read_record(layout)["points"], strict=True)]
+    write_json(out, {"model": encoder.name, "points": points})
+
+
+if __name__ == "__main__":
+    job.run(main)

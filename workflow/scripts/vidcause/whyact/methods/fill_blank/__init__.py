@@ -1,0 +1,1 @@
+"""Fill in the blank (section 4.3)."""
