@@ -21,6 +21,12 @@ def read(text):
         "label,second\n0,0\n1,1\n3,2\n",
         "0.0e+00,0.0e+00\n1.0e+00,1.0e+00\n2.0e+00,3.0e+00\n",
         "0 0\n1 1\n2 3\n",
+        "label second\n0 0\n1 1\n3 2\n",
+        "second,annotator,label\n0,2,0\n1,2,1\n2,2,3\n",
+        ",Time (s),video,Class\n1,0,egg,0\n2,1,egg,1\n3,2,egg,3\nChecked on 3 May\n",
+        "second,background,initial,action,end\n0,1,0,0,0\n1,0,1,0,0\n2,0,0,0,1\n",
+        "End state,Initial state,second\n0,0,0\n0,1,1\n1,0,2\n",
+        "0,0,note,12\n1,1,,13\n2,3,,14\n",
     ],
 )
 def test_labels_as_people_save_them(text):
@@ -35,12 +41,22 @@ def test_labels_as_people_save_them(text):
         ("0,0\n0.5,1\n", "line 2"),
         ("0,0\n0,1\n", "second 0 has two labels"),
         ("0,0\n2,1\n", "second 1 has no label"),
+        ("0,2,0\n1,2,1\n", "column 2 or column 3 could hold the labels"),
+        ("0,1,0,0,0\n1,0,0,1,0\n", "could hold the labels"),
+        ("second,ann,bob\n0,0,1\n1,1,1\n", "could hold the labels"),
+        ("second,class,label\n0,0,1\n1,1,1\n", "could hold the labels"),
+        ("second,annotator,label\n0,1,initial\n", "line 2"),
+        ("second,action,end\n0,0,0\n1,1,1\n", "line 3: '1,1,1' is not a second and a 1 under at most one label"),
         ("", "second 0 has no label"),
     ],
 )
 def test_bad_labels_name_the_file_and_cause(text, message):
     with pytest.raises(UserError, match=rf"a\.fps1\.csv.*{message}"):
         read(text)
+
+
+def test_a_column_that_counts_past_the_labels_holds_the_seconds():
+    assert read("0,0\n1,1\n2,2\n2,3\n3,4\n") == [0, 1, 2, 2, 3]
 
 
 def test_ids_stay_text():

@@ -53,9 +53,9 @@ def test_bad_sheets_name_the_file_and_cause(text, message):
         read(text)
 
 
-def test_another_encoding_gets_the_remedy():
-    with pytest.raises(UserError, match="Save it as UTF-8"):
-        read(HEADER + "egg,v,crème,b,c", "cp1252")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_sheets_as_excel_saves_them(encoding):
+    assert read(HEADER + "egg,v,a hen’s egg,b,c", encoding)["egg"].descriptions["initial"] == ("a hen’s egg",)
 
 
 def test_exemplars_can_stand_in_for_descriptions():

@@ -148,7 +148,7 @@ def test_srt_as_editors_save_it(text):
         ('[{"text": "a", "start": NaN}]', "malformed captions.*item 1, 'start'"),
         ('{"title": "other JSON"}', "malformed captions.*events"),
         ("[" * 100_000, "malformed captions"),
-        (SRT.encode("utf-16"), "malformed captions.*UTF-8"),
+        (bytes(range(256)), "malformed captions"),
     ],
     ids=range(11),
 )

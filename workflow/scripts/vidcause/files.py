@@ -1,6 +1,7 @@
 """Whole-or-nothing writes, and the digests that tell when something changed."""
 
 import hashlib
+import io
 import json
 import os
 import uuid
@@ -49,13 +50,13 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 def read_text(path: Path, max_mb: int = 50) -> str:
-    """A text file of the user's."""
+    """A text file of the user's: Unicode with a byte-order mark, UTF-8 or Windows-1252, with any line ends."""
+    from bs4 import UnicodeDammit  # slow to import, and `vidcause --help` imports this module
+
     if path.stat().st_size > max_mb * 1_000_000:
         raise UserError(f"{path} is larger than the limit of {max_mb} MB for this kind of file.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: 'CSV UTF-8').") from None
+    text = UnicodeDammit(path.read_bytes() or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return io.StringIO(text, newline=None).read()
 
 
 def digest(*parts: Any) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from vidcause.errors import UserError
-from vidcause.tables.sheets import read_sheet, split_cell
+from vidcause.tables.sheets import read_sheet, split_cell, split_phrases
 
 STATE_NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
 STATES = tuple(STATE_NAMES)
@@ -35,7 +35,7 @@ def read_categories(path: Path, published: Path | None = None) -> dict[str, Cate
             row["annotations"] = row["annotations"] or str(published / "annotations" / name)
         if not split_cell(row["videos"]):
             raise UserError(f"{where}: '{name}' has no `videos`. Give a folder, a file of ids, a URL or 'search: …'.")
-        descriptions = {state: texts for state in STATES if (texts := split_cell(row[state]))}
+        descriptions = {state: texts for state in STATES if (texts := split_phrases(row[state]))}
         if len(descriptions) < len(STATES) and (descriptions or not row["exemplars"]):
             lacking = ", ".join(f"`{state}`" for state in STATES if state not in descriptions)
             raise UserError(f"{where}: '{name}' lacks {lacking}. Describe all three, or give `exemplars` alone.")

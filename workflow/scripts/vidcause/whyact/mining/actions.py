@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vidcause.errors import UserError
 from vidcause.paths import RESOURCES
-from vidcause.tables.sheets import read_sheet, split_cell
+from vidcause.tables.sheets import read_sheet, split_phrases
 from vidcause.whyact.clip import NO_REASON
 
 DEFAULT_SHEET = RESOURCES / "sheets/actions.csv"
@@ -17,7 +17,7 @@ def read_actions(path: Path | None = None) -> dict[str, tuple[str, ...]]:
     actions: dict[str, dict[str, str]] = {}
     for line, row in read_sheet(path, ["action", "reasons"]):
         action = unicodedata.normalize("NFKC", row["action"]).lower().removeprefix("to ")
-        reasons = [reason for reason in split_cell(row["reasons"]) if reason.lower() != NO_REASON.lower()]
+        reasons = [reason for reason in split_phrases(row["reasons"]) if reason.lower() != NO_REASON.lower()]
         if not action.isalpha():
             raise UserError(f"{path}, line {line}: an action is one verb, such as 'clean', not '{row['action']}'.")
         if not reasons:
