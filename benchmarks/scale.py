@@ -19,9 +19,9 @@ from vidcause.cores import machine_cores
 from vidcause.corpus.records import record_path
 from vidcause.corpus.video import Video, read_videos
 from vidcause.files import write_json
+from vidcause.models import model_slug
 from vidcause.paths import BUNDLE
 from vidcause.planning.changeit import Study
-from vidcause.planning.project import model_slug
 
 TARGET = "results/changeit/metrics.json"
 MODEL = Path(f"results/models/{model_slug('model')}.json")

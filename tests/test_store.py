@@ -11,7 +11,9 @@ from vidcause.corpus.plan import split
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import atomic, write_json
-from vidcause.store.stages import STORE, Store, fingerprint, is_stale, write_manifest
+from vidcause.paths import STORE
+from vidcause.store.fingerprints import fingerprint
+from vidcause.store.stages import Store, is_stale, write_manifest
 
 
 def test_a_failed_write_leaves_the_old_file_and_names_it():
@@ -22,16 +24,15 @@ def test_a_failed_write_leaves_the_old_file_and_names_it():
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("table", "old")]
 
 
-def test_a_file_is_read_again_only_when_its_size_or_time_changes():
-    Path("results").mkdir()
+@pytest.mark.parametrize("repeats", [1, 100_000])
+def test_a_file_is_known_by_its_content_even_if_its_size_and_time_stay(repeats):
+    STORE.mkdir(parents=True)
     first, twin = Path("a"), Path("b")
-    first.write_text("one"), twin.write_text("one")
+    first.write_text("one" * repeats), twin.write_text("one" * repeats)
     key, status = fingerprint(first), first.stat()
     assert fingerprint(twin) == key
-    first.write_text("two")
+    first.write_text("two" * repeats)
     os.utime(first, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert fingerprint(first) == key
-    os.utime(first, ns=(0, 0))
     assert fingerprint(first) != key
 
 

@@ -21,9 +21,9 @@ from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import list_videos, local_video
 from vidcause.corpus.video import Video, write_videos
 from vidcause.files import watch, write_json
-from vidcause.models import Model
+from vidcause.models import Model, model_slug
 from vidcause.paths import BUNDLE
-from vidcause.planning.project import mark_results, model_slug
+from vidcause.planning.project import mark_results
 from vidcause.settings import Download
 from vidcause.store.stages import is_stale
 

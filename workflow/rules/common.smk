@@ -10,7 +10,11 @@ from vidcause.config import parse_config
 from vidcause.cores import machine_cores
 from vidcause.corpus.plan import download_files, located_shard, plan_round, shard_file, shard_files
 from vidcause.errors import UserError, describe
+from vidcause.models import model_slug
+from vidcause.paths import BUNDLE
 from vidcause.progress import exit_quickly
+from vidcause.store.receipts import RUN_VARIABLE
+from vidcause.store.scheduling import obey_receipts, quote_interpreter
 
 
 def checked(function, *arguments):
@@ -29,15 +33,18 @@ ALL_CORES = machine_cores()
 # Only the second is a parameter, so that a new pace or cookie file reruns nothing.
 DOWNLOAD = CONFIG.download.model_dump_json()
 DOWNLOAD_RESULT = CONFIG.download.model_dump_json(include={"folder", "search_results"})
+JOB = str(BUNDLE / "workflow/scripts/job.py")
 MODELS = {}
 STARTED = time.time()
 # Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
+quote_interpreter()
 if workflow.is_main_process:
+    obey_receipts()
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
     exit_quickly()
-    os.environ["VIDCAUSE_RUN"] = uuid.uuid4().hex
+    os.environ[RUN_VARIABLE] = uuid.uuid4().hex
     workflow.register_resource("youtube", 1)
     # Only a cluster run counts nodes. Locally, jobs share the cores that exist, whatever --cores says.
     if workflow.resource_settings.nodes is None:
@@ -46,7 +53,7 @@ if workflow.is_main_process:
 
 def model_file(name):
     """The input that stands for a pretrained model."""
-    slug = project.model_slug(name)
+    slug = model_slug(name)
     MODELS[slug] = name
     return f"results/models/{slug}.json"
 
@@ -61,6 +68,7 @@ localrules:
 
 onstart:
     checked(project.mark_results, CONFIG.is_demo)
+    checked(project.pin_released_models)
 
 
 onsuccess:
@@ -73,11 +81,10 @@ onerror:
 
 rule fetch_model:
     output:
-        "results/models/{model}.json",
+        record="results/models/{model}.json",
     log:
         "results/logs/fetch_model/{model}.log",
     params:
         name=lambda wildcards: MODELS[wildcards.model],
-        watch=lambda wildcards: checked(project.watch_inputs, [MODELS[wildcards.model]]),
-    shell:
-        "{PYTHON:q} -m vidcause.models --name {params.name:q} --out {output:q} --log {log:q}"
+    script:
+        JOB

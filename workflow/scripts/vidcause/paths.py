@@ -3,6 +3,7 @@
 from pathlib import Path
 
 RESULTS = Path("results")
+STORE = RESULTS / "store"
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a checkout has it three levels up.

@@ -1,7 +1,8 @@
 """What every group of settings shares."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -25,18 +26,26 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, coerce_numbers_to_str=True, allow_inf_nan=False
     )
+    incidental: ClassVar[tuple[str, ...]] = ()  # fields that change no result, and so rerun nothing
+
+    @classmethod
+    def known_keys(cls, values: dict[Any, Any]) -> Collection[str]:
+        return cls.model_fields
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys_only(cls, values: Any) -> Any:
         if isinstance(values, dict):
+            known = cls.known_keys(values)
             for key in values:
-                if key not in cls.model_fields:
-                    raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
+                if key not in known:
+                    raise ValueError(f"unknown key '{key}'. {suggest(str(key), known)}")
         return {} if values is None else values
 
 
 class Download(Settings):
+    incidental = ("videos_per_hour", "retries", "backoff_s", "cookies", "allow_missing")
+
     folder: Location = Path("resources/downloads")
     """Listings, videos and captions. No run deletes anything here."""
     videos_per_hour: float = Field(300, gt=0)

@@ -12,9 +12,9 @@ from vidcause.corpus.ids import as_url, remote_video
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo, UserError
-from vidcause.models import Model, fetch_model, read_model
+from vidcause.models import Model, fetch_model, is_local, model_slug, read_model
 from vidcause.paths import RESULTS
-from vidcause.planning.project import MARKER, model_slug
+from vidcause.planning.project import MARKER
 from vidcause.settings import Download
 
 PathLike = str | Path
@@ -41,7 +41,7 @@ class Workspace:
     def model(self, name: str) -> Model:
         """The revision that the project's rules use, even if the hub has a newer one."""
         record = RESULTS / "models" / f"{model_slug(name)}.json"
-        return read_model(record) if record.exists() and not Path(name).expanduser().is_dir() else fetch_model(name)
+        return read_model(record) if record.exists() and not is_local(name) else fetch_model(name)
 
     def file(self, kind: str) -> Path:
         """The video's own file, or a download of this kind."""

@@ -9,8 +9,7 @@ from vidcause.config.reading import enter_workdir
 from vidcause.corpus.video import count_reasons
 from vidcause.errors import reason_kind
 from vidcause.files import read_record, write_json
-from vidcause.paths import RESULTS
-from vidcause.store.stages import STORE
+from vidcause.paths import RESULTS, STORE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

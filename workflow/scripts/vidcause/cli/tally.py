@@ -12,9 +12,8 @@ from vidcause.config import Config
 from vidcause.corpus.video import VIDEOS, Video
 from vidcause.errors import reason_kind
 from vidcause.files import read_record, stamp
-from vidcause.paths import RESULTS
-from vidcause.planning.project import model_slug
-from vidcause.store.stages import STORE
+from vidcause.models import model_slug
+from vidcause.paths import RESULTS, STORE
 
 
 @dataclass

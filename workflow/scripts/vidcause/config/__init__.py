@@ -1,5 +1,6 @@
 """The config schema: every key with its default and meaning."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -58,7 +59,7 @@ def merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, An
 
 
 def _explain(problem: Mapping[str, Any], source: str) -> str:
-    key = ".".join(part for part in problem["loc"] if isinstance(part, str) and part.isidentifier())
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str) and re.fullmatch(r"[\w.:]+", part))
     where = f"{source}, at '{key}'" if key else source
     if problem["type"] == "value_error":
         return f"{where}: {problem['ctx']['error']}"

@@ -41,6 +41,5 @@ def enter_workdir(directory: Path, named: Sequence[Path] | None) -> Config:
     values: dict[str, Any] = {}
     for file in [BUNDLE / "config" / CONFIG_NAME, *files]:
         values = merge(values, read_config_file(file))
-    config = parse_config(values, " and ".join(map(str, files)) or "config")
-    os.chdir(directory)
-    return config
+    os.chdir(directory)  # first, since the config may name a class in that folder
+    return parse_config(values, " and ".join(map(str, files)) or "config")

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from vidcause.config import Config
+from vidcause.plugins import WithMethods
 from vidcause.settings import Settings
 
 HEADER = (
@@ -35,6 +36,8 @@ def _lines(settings: Settings, indent: str) -> Iterator[str]:
             yield from (f"{indent}  {key}: {_inline(item)}" for key, item in values[name].items())
         else:
             yield f"{indent}{name}: {_inline(values[name])}"
+    for name, section in settings.sections().items() if isinstance(settings, WithMethods) else ():
+        yield from ("", f"{indent}{name}:", *_lines(section(), indent + "  "))
 
 
 def _inline(value: Any) -> str:

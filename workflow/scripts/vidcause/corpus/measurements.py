@@ -14,10 +14,10 @@ from vidcause.store.stages import Store
 
 
 class Failures:
-    """Why files could not be decoded, so that no run tries them again until `vidcause retry`."""
+    """Why files could not be decoded, by stage, so that no run tries them again until `vidcause retry`."""
 
-    def __init__(self) -> None:
-        self.store = Store("failures", version=1)
+    def __init__(self, stage: str = "") -> None:
+        self.store = Store("failures", of=stage)
 
     def add(self, key: str, reason: str) -> None:
         write_json(self.store.path(key), {"reason": reason})

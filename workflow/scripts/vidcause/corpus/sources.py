@@ -11,7 +11,7 @@ from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import walk
 from vidcause.settings import Download
-from vidcause.store.stages import fingerprint
+from vidcause.store.fingerprints import fingerprint
 
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv"}

@@ -21,7 +21,7 @@ from vidcause.errors import UserError, suggest
 from vidcause.files import read_json
 from vidcause.paths import RESOURCES, RESULTS
 from vidcause.planning.project import watch_inputs
-from vidcause.store.stages import fingerprint
+from vidcause.store.fingerprints import fingerprint
 
 MAIN = "changeit"
 DEMO_VIDEOS = RESULTS / "demo" / "changeit"

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vidcause.errors import UserError
-from vidcause.files import digest, read_record, watch, write_json
+from vidcause.files import read_record, watch, write_json
+from vidcause.models import PINS
 from vidcause.paths import RESULTS
 from vidcause.progress import log
 
@@ -67,8 +68,10 @@ def print_errors(since: float) -> None:
         print(f"\nThe run stopped: {cause}\n", file=sys.stderr, flush=True)
 
 
-def model_slug(name: str) -> str:
-    return f"{re.sub(r'[^A-Za-z0-9_.-]', '_', Path(name).name)[:60]}-{digest(name)[:8]}"
+def pin_released_models() -> None:
+    """Release 0.1 recorded a model's revision only in a rule's output, which Snakemake deletes before a rerun."""
+    if not PINS.exists() and (RESULTS / "models").is_dir():
+        shutil.copytree(RESULTS / "models", PINS)
 
 
 def watch_inputs(paths: Iterable[str | Path | None]) -> str:

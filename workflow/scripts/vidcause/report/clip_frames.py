@@ -7,7 +7,7 @@ from vidcause.files import digest
 from vidcause.media.video.stills import Wanted
 from vidcause.report.clips import read_clips
 from vidcause.report.stills import write_stills
-from vidcause.store.stages import fingerprint
+from vidcause.store.fingerprints import fingerprint
 
 
 def main(parts: list[Path], plan_round: int, out: Path, video_folder: Path | None = None) -> None:

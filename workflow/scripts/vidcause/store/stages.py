@@ -7,53 +7,57 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from vidcause import trace
 from vidcause.errors import UserError
-from vidcause.files import digest, file_sha256, read_record, stamp, write_json
-from vidcause.paths import RESULTS
+from vidcause.files import digest, read_record, stamp, write_json
+from vidcause.paths import STORE
+from vidcause.store.versions import version
 
 FORMAT_VERSION = 1
-STORE = RESULTS / "store"
-KEY_LENGTH = 32  # hexadecimal digits of a file's SHA-256
 
 
 def check_format(root: Path) -> None:
     """Mark a folder with the version of its layout, and refuse one from a later release."""
     marker = root / "format.json"
-    version = read_record(marker).get("format_version")
-    if version is None:
+    found = read_record(marker).get("format_version")
+    if found is None:
         write_json(marker, {"format_version": FORMAT_VERSION})
-    elif version > FORMAT_VERSION:
-        raise UserError(f"{root} has format version {version}; this vidcause reads {FORMAT_VERSION}. Upgrade vidcause.")
+    elif found > FORMAT_VERSION:
+        raise UserError(f"{root} has format version {found}; this vidcause reads {FORMAT_VERSION}. Upgrade vidcause.")
 
 
 class Store:
     """The results of one stage under one recipe: the stage's version and each parameter that changes its result."""
 
-    def __init__(self, stage: str, **recipe: Any) -> None:
+    def __init__(self, stage: str, **parameters: Any) -> None:
         check_format(STORE)
-        self.folder = STORE / stage / digest(recipe)
-        if not (self.folder / "recipe.json").exists():
+        if trace.current:
+            trace.current.versions[stage] = version(stage)
+        recipe = {"version": version(stage), **parameters}
+        self.folder = recipe_folder(stage, recipe)
+        if read_record(self.folder / "recipe.json").keys() != recipe.keys():
             write_json(self.folder / "recipe.json", recipe)
 
     def path(self, key: str, suffix: str = ".json") -> Path:
         return self.folder / (key + suffix)
 
 
-def fingerprint(path: Path) -> str:
-    """A key for a file's content, read again only when the file's size or time changes."""
-    memo = STORE / "fingerprints" / f"{digest(path.resolve())}.json"
-    known, current = read_record(memo), stamp(path)
-    if current and known.get("stamp") == current:
-        return str(known["key"])
-    key = file_sha256(path)[:KEY_LENGTH]
-    if RESULTS.is_dir():  # a one-off command outside a project leaves nothing behind
-        write_json(memo, {"stamp": current, "key": key})
-    return key
+def recipe_folder(stage: str, recipe: dict[str, Any]) -> Path:
+    """Release 0.1 knew a model by its weights alone. Its folder goes to the first `configuration` that asks for it."""
+    released = STORE / stage / digest({name: value for name, value in recipe.items() if name != "configuration"})
+    if "configuration" in recipe and released.is_dir():
+        wanted = recipe["configuration"]
+        if read_record(released / "recipe.json").get("configuration", wanted) == wanted:
+            return released
+    return STORE / stage / digest(recipe)
 
 
 def write_manifest(path: Path, files: Iterable[Path], unfinished: bool = False, **content: Any) -> None:
     """A job's declared output: its content, the store files that it vouches for, and whether work is left."""
     stamps = {str(file): stamp(file) for file in files}
+    trace.relies_on(stamps)
+    if unfinished:
+        trace.leaves_work()
     write_json(path, {**content, "files": stamps, "unfinished": unfinished}, indent=None)
 
 

@@ -12,7 +12,7 @@ from vidcause.errors import UserError
 from vidcause.files import digest, stamp
 from vidcause.progress import log
 from vidcause.settings import Download
-from vidcause.store.stages import fingerprint
+from vidcause.store.fingerprints import fingerprint
 from vidcause.whyact.mining.vlog import Vlog
 
 

@@ -1,0 +1,62 @@
+"""Makes Snakemake obey the receipts. All that reaches past its documented interface is here."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from snakemake.dag import DAG
+from snakemake.logging import logger
+from snakemake.script import PythonScript
+
+from vidcause.store.receipts import Audit, Order
+from vidcause.trace import stamp
+
+_update_needrun = DAG.update_needrun
+
+
+def obey_receipts() -> None:
+    """Force each job that is out of date, whenever Snakemake works out what to run. A dry run then shows the same."""
+    audited: set[object] = set()
+
+    async def update_needrun(dag: Any, *arguments: Any, **options: Any) -> None:
+        audit = Audit()
+        for job in filter(partial(_is_open, dag), dag.jobs):
+            inputs, outputs = list(map(str, job.input)), list(map(str, job.output))
+            # Once is enough, unless a checkpoint has since rewritten the job's shard.
+            seen = (outputs[0], str([*map(stamp, inputs)] if "shard" in job.wildcards_dict else inputs))
+            if seen in audited:
+                continue
+            audited.add(seen)
+            if outdated := audit.outdated(Order(job.rule.name, inputs, outputs, dict(job.params.items()))):
+                if Path(outputs[0]).exists():
+                    logger.info(f"{outputs[0]} is out of date: {outdated.cause}.")
+                for forced in (job, *(_same_shard_before(dag, job) if outdated.lacks_stored else ())):
+                    dag.forcefiles.update(forced.output)
+        await _update_needrun(dag, *arguments, **options)
+
+    DAG.update_needrun = update_needrun
+
+
+def quote_interpreter() -> None:
+    """Snakemake starts a script with an unquoted interpreter, which fails in a folder with a space in its name."""
+
+    def execute_script(script: Any, file: str, edit: bool = False) -> None:
+        script._execute_cmd("{python:q} {file:q}", python=sys.executable, file=file)
+
+    PythonScript.execute_script = execute_script
+
+
+def _is_open(dag: Any, job: Any) -> bool:
+    """Whether it is yet to be decided if the job runs. Until its checkpoint has run, it does not know its inputs."""
+    waits = any(file.flags.get("checkpoint_target") for file in job.input)
+    return bool(job.is_script and job.output and not (waits or dag.finished(job) or dag.needrun(job)))
+
+
+def _same_shard_before(dag: Any, job: Any) -> Iterator[Any]:
+    """The shard's earlier jobs download only what the store lacks, so they have to look again."""
+    for earlier in dag.dependencies[job]:
+        if "shard" in earlier.wildcards_dict and "shard" in job.wildcards_dict:
+            yield earlier
+            yield from _same_shard_before(dag, earlier)
