@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support.innertube import made_up_site
 from support.models import save_tiny_encoder
 from support.youtube import stand_in
 
@@ -36,3 +37,9 @@ def tiny_encoder(tmp_path_factory):
 def youtube(tmp_path_factory, monkeypatch):
     """A loopback stand-in for YouTube, which yt-dlp uses in this process and in any workflow that the test starts."""
     yield from stand_in(tmp_path_factory.mktemp("youtube"), monkeypatch)
+
+
+@pytest.fixture
+def innertube(tmp_path_factory, monkeypatch):
+    """Made-up responses for yt-dlp's real YouTube extractors, here and in any workflow that the test starts."""
+    return made_up_site(tmp_path_factory.mktemp("innertube"), monkeypatch)

@@ -58,7 +58,7 @@ def test_from_a_search_to_metrics_through_blocks_and_late_arrivals(youtube, tiny
     sources = upload(youtube)
     clean, resumed = (project(tmp_path / name, sources, tiny_encoder) for name in ("clean", "resumed"))
     check_clean_run(youtube, clean)
-    check_blocked_run_resumes(youtube, resumed, clean)
+    check_blocked_run_resumes(youtube, project(resumed, sources, tiny_encoder, block_waits=0), clean)
     check_missing_videos_are_reported(youtube, project(clean, sources, tiny_encoder, retries=0))
     check_late_videos_are_taken_in(youtube, project(clean, sources, tiny_encoder, allow_missing=True))
     assert not [file for file in walk(tmp_path) if "hacked" in file.name]

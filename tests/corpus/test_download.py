@@ -55,18 +55,13 @@ def test_sound_without_ffmpeg_is_a_fault_of_the_set_up(youtube, monkeypatch):
     assert outcomes(fetch(ids)) == [("kept", "")]
 
 
-def test_only_a_video_that_is_gone_or_closed_fails(youtube):
-    faults = ["private", "removed", "age", "unavailable", "403", "500", "cut_off", "truncated", "short", None]
-    ids = [youtube.add(f"video{number:06}", fault=fault, seconds=8) for number, fault in enumerate(faults)]
-    failed = [("failed", "gone"), ("failed", "gone"), ("failed", "closed"), ("failed", "unavailable")]
-    assert outcomes(fetch(ids, retries=0)) == [*failed, *[("pending", "retries exhausted")] * 5, ("kept", "")]
-    assert [file.stem for file in FOLDER.rglob("*.mp4*")] == [f"youtube-{ids[-1]}"]
-
-    for upload in youtube.uploads.values():
-        upload.fault = None
-    youtube.requests.clear()
-    assert outcomes(fetch(ids)) == [*failed, *[("kept", "")] * 6]
-    assert youtube.asked("watch") == ids[4:9]
+@pytest.mark.parametrize(("times", "outcome"), [(1, ("kept", "")), (float("inf"), ("failed", "retries exhausted"))])
+def test_a_bad_transfer_leaves_no_file_and_fails_its_video_only_if_it_recurs(youtube, times, outcome):
+    faults = ["403", "500", "cut_off", "truncated", "short"]
+    ids = [youtube.add(f"video{n:06}", fault=fault, seconds=8, times=times) for n, fault in enumerate(faults)]
+    videos = fetch([*ids, *uploads(youtube, 1, "last_")], retries=0)
+    assert outcomes(videos) == [*[outcome] * 5, ("kept", "")]
+    assert sorted(map(str, FOLDER.rglob("*.mp4*"))) == sorted(video.path for video in videos if video.path)
 
 
 def test_passing_errors_are_retried_after_longer_and_longer_waits(youtube):
@@ -92,32 +87,15 @@ def test_the_duration_filter_acts_as_early_as_the_length_is_known(youtube):
 
 
 @pytest.mark.parametrize("fault", ["bot", "429", "rate_limit", "hidden_429"])
-def test_a_block_stops_at_once_and_marks_nothing(youtube, fault):
+def test_a_block_that_is_not_waited_out_stops_at_once_and_marks_nothing(youtube, fault):
     ids = uploads(youtube, 3)
     youtube.block_after(1, fault)
     with pytest.raises(Blocked, match="run the same command"):
-        fetch(ids)
+        fetch(ids, block_waits=0)
     assert youtube.asked("watch") == ids[:2]
     youtube.unblock()
     assert outcomes(fetch(ids)) == [("kept", "")] * 3
     assert youtube.asked("media") == ids
-
-
-def test_a_string_of_bare_unavailable_is_a_block(youtube):
-    ids = uploads(youtube, 8)
-    youtube.block_after(1, "unavailable")
-    with pytest.raises(Blocked):
-        fetch(ids)
-    youtube.unblock()
-    assert outcomes(fetch(ids)) == [("kept", "")] * 8
-
-
-def test_unavailable_at_the_end_counts_only_if_a_known_video_still_answers(youtube):
-    ids = [*uploads(youtube, 1), youtube.add("gone0000000", fault="unavailable")]
-    youtube.block_after(1, "unavailable")
-    assert outcomes(fetch(ids))[1] == ("pending", "unavailable")
-    youtube.unblock()
-    assert outcomes(fetch(ids))[1] == ("failed", "unavailable")
 
 
 def test_many_removed_videos_in_a_row_do_not_stop_the_run_for_good(youtube):
@@ -127,28 +105,29 @@ def test_many_removed_videos_in_a_row_do_not_stop_the_run_for_good(youtube):
 
 def test_a_dead_server_stops_the_run_and_the_next_run_gets_further(youtube):
     ids = [*uploads(youtube, 11, fault="500"), *uploads(youtube, 1, "last_")]
-    with pytest.raises(Blocked, match="network is down: 10 failures in a row"):
-        fetch(ids, retries=0)
-    assert [video.status for video in fetch(ids, retries=0)] == [*["pending"] * 11, "kept"]
+    with pytest.raises(Blocked, match="network is down"):
+        fetch(ids, retries=0, block_waits=0)
+    assert [video.status for video in fetch(ids, retries=0, block_waits=0)] == [*["failed"] * 11, "kept"]
+
+
+def test_a_refused_video_stays_pending_until_a_file_has_come_from_youtube(youtube):
+    odd = youtube.add("odd00000000", fault="unavailable")
+    elsewhere = f"{youtube.url}/media/{youtube.add('other000000')}/134/a.mp4"
+    assert outcomes(fetch([odd, elsewhere])) == [("pending", "unavailable"), ("kept", "")]
+    fetch(uploads(youtube, 1))
+    assert outcomes(fetch([odd])) == [("failed", "unavailable")]
 
 
 def test_after_a_block_the_other_jobs_of_the_run_send_nothing(youtube, monkeypatch):
     ids = uploads(youtube, 3)
     youtube.block_after(1)
     monkeypatch.setenv("VIDCAUSE_RUN", "first")
-    assert [video.status for video in fetch(ids[:2], allow_missing=True)] == ["kept", "pending"]
+    assert [video.status for video in fetch(ids[:2], allow_missing=True, block_waits=0)] == ["kept", "pending"]
     youtube.unblock()
-    assert outcomes(fetch(ids[2:])) == [("pending", "not downloaded yet")]
+    assert outcomes(fetch(ids[2:], allow_missing=True)) == [("pending", "not downloaded yet")]
     assert youtube.asked("watch") == ids[:2]
     monkeypatch.setenv("VIDCAUSE_RUN", "second")
     assert outcomes(fetch(ids)) == [("kept", "")] * 3
-
-
-def test_an_outdated_yt_dlp_stops_the_run_and_marks_nothing(youtube):
-    ids = uploads(youtube, 1, fault="outdated", times=1)
-    with pytest.raises(UserError, match="pip install -U"):
-        fetch(ids)
-    assert outcomes(fetch(ids)) == [("kept", "")]
 
 
 def test_a_file_that_was_cut_on_disk_is_fetched_again(youtube):

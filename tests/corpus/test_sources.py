@@ -57,11 +57,8 @@ def test_a_listing_changes_only_when_it_is_refreshed(youtube):
     assert A in earlier.read_text()
 
 
-def test_a_listing_that_is_incomplete_blocked_or_empty_is_not_saved(youtube):
+def test_a_listing_that_is_blocked_or_empty_is_not_saved(youtube):
     source = youtube.search("apple", [A, B])
-    youtube.incomplete.add(source)
-    with pytest.raises(UserError, match="Could not list 'search: apple': Incomplete data"):
-        listed(source)
     with pytest.raises(UserError, match="lists no videos"):
         listed(youtube.search("nothing", []))
     with pytest.raises(UserError, match=r"@nobody.*404"):

@@ -19,11 +19,11 @@ ASK_TWICE = """
 from vidcause.settings import Download
 from vidcause.corpus.youtube import YouTube
 
-youtube = YouTube(Download(videos_per_hour=7200))
+youtube = YouTube(Download(videos_per_hour=7200), extract_flat=True)
 print("ready", flush=True)
 input()
 youtube.call(lambda client: client.extract_info("https://www.youtube.com/watch?v=aaaaaaaaaaa", download=False))
-youtube.call(lambda client: client.extract_info("ytsearch5:apple", download=False), extract_flat=True)
+youtube.call(lambda client: client.extract_info("ytsearch5:apple", download=False))
 """
 
 
@@ -47,7 +47,7 @@ def test_cookies_are_sent_and_appear_nowhere_else(youtube, tmp_path, capfd, capl
     cookies.write_bytes(COOKIES.encode())
     videos = [remote_video(youtube.add(f"{n}" * 11, fault=fault)) for n, fault in enumerate([None, "403", "bot"])]
     with pytest.raises(Blocked) as block:
-        download_videos(videos, "videos", Download(**QUICK, cookies=cookies))
+        download_videos(videos, "videos", Download(**QUICK, cookies=cookies, block_waits=0))
     assert {request.cookie for request in youtube.requests} == {f"SID={SECRET}"}
     assert cookies.read_bytes() == COOKIES.encode()
     assert [file.name for file in walk(tmp_path) if SECRET.encode() in file.read_bytes()] == ["cookies.txt"]

@@ -36,7 +36,6 @@ UNPLAYABLE = {
     "bot": "Sign in to confirm you’re not a bot. Use --cookies-from-browser or --cookies for the authentication.",
     "rate_limit": "Video unavailable. This content isn't available, try again later.",
     "hidden_429": "Failed to extract any player response",
-    "outdated": "The page needs to be reloaded.",
 }
 # The others. `cut_off` drops the connection half way, `truncated` sends half a file as if it were all, and `short`
 # sends a whole file of half the length. `empty_captions` comes with yt-dlp's warning about a PO token.
@@ -76,7 +75,6 @@ class Upload:
 class StandIn:
     def __init__(self, folder):
         self.folder, self.uploads, self.lists, self.requests = folder, {}, {}, []
-        self.incomplete = set()  # sources whose last page fails to load
         self._left, self._block, self._lock = float("inf"), None, threading.Lock()
 
     def add(self, video_id, file=None, **facts):
@@ -136,7 +134,7 @@ class StandIn:
         if self._left <= 0 or name not in self.lists:
             return 429 if self._left <= 0 else 404, b""
         entries = [_facts(self.uploads.get(video_id) or Upload(video_id), "list") for video_id in self.lists[name]]
-        return 200, json.dumps({"entries": entries, "incomplete": name in self.incomplete}).encode()
+        return 200, json.dumps({"entries": entries}).encode()
 
     def _watch(self, upload, fault):
         page = _facts(upload, "watch") | {
@@ -151,7 +149,9 @@ class StandIn:
         if fault == "hidden_429":
             page["warning"] = "Unable to download API page: HTTP Error 429: Too Many Requests"
         if upload.fault == "empty_captions" and upload.times > 0:
-            page["warning"] = "There are missing subtitles languages because a PO token was not provided."
+            page["warning"] = (
+                f"{upload.video_id}: There are missing subtitles languages because a PO token was not provided."
+            )
         return 200, json.dumps(page).encode()
 
     def _tracks(self, upload, kind):
@@ -170,7 +170,7 @@ class StandIn:
         seconds = upload.seconds // 2 if fault == "short" else upload.seconds
         file = upload.file if fault != "short" else None
         if FORMATS[format_id]["vcodec"] == "none":
-            body = (file and _one_stream(file, "audio")) or _tone(seconds)
+            body = (file and _one_stream(file, "audio")) or tone(seconds)
         else:
             file = file or noise_video(self.folder / "noise.mp4", seconds, zlib.crc32(upload.video_id.encode()))
             body = _one_stream(file, "video")
@@ -220,7 +220,7 @@ def _one_stream(file, kind):
     return target.getvalue()
 
 
-def _tone(seconds, rate=8000):
+def tone(seconds, rate=8000):
     samples = np.sin(np.arange(seconds * rate) * 2 * np.pi * 440 / rate, dtype=np.float32)[None] / 4
     frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout="mono")
     frame.sample_rate, target = rate, io.BytesIO()

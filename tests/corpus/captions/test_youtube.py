@@ -1,12 +1,9 @@
 from pathlib import Path
 
-import pytest
-
 from support.youtube import QUICK
 from vidcause.corpus.captions.files import read_captions
 from vidcause.corpus.captions.youtube import download_captions
 from vidcause.corpus.ids import remote_video
-from vidcause.corpus.verdicts import Blocked
 from vidcause.settings import Download
 
 
@@ -44,8 +41,6 @@ def test_withheld_captions_stay_pending_and_come_later(youtube):
     assert fetch(video) == ["late"]
 
 
-def test_a_rate_limit_on_captions_stops_the_run(youtube):
+def test_a_rate_limit_on_captions_is_waited_out(youtube):
     video = youtube.add("video000001", automatic={"en": track("late")}, fault="captions_429", times=1)
-    with pytest.raises(Blocked):
-        fetch(video)
     assert fetch(video) == ["late"]

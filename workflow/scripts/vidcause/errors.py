@@ -9,7 +9,8 @@ if TYPE_CHECKING:  # `vidcause --help` imports this module
     from pydantic import ValidationError
 
 # A decoder that dies of one of these has met a bad video. Any other signal comes from outside.
-CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
+# By name, since Windows has no SIGBUS and must still be told that it is not supported.
+CRASHES = [number for number in signal.Signals if number.name in ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL")]
 
 
 class UserError(Exception):

@@ -48,12 +48,14 @@ class Download(Settings):
 
     folder: Location = Path("resources/downloads")
     """Listings, videos and captions. No run deletes anything here."""
-    videos_per_hour: float = Field(300, gt=0)
-    """The pace of requests to YouTube, over all jobs. Guests are blocked above about 300."""
+    videos_per_hour: float = Field(240, gt=0)
+    """The pace of requests to YouTube, over all jobs. Guests are blocked at about 300."""
     retries: int = Field(3, ge=0)
-    """Further tries after a passing error. A video that exhausts them stays pending."""
+    """Further tries after a passing error."""
     backoff_s: float = Field(10, ge=0)
-    """The wait before the first retry. It doubles each time."""
+    """The wait before the first retry. It doubles each time. The first pause in a block is 90 times as long."""
+    block_waits: int = Field(6, ge=0, le=12)
+    """Pauses before a run gives up on a block, each twice the last: 15 minutes to 8 hours, about 16 hours in all."""
     cookies: Location | None = None
     """A cookies.txt file in Netscape format. It is never changed, logged or copied to disk."""
     search_results: int = Field(2000, ge=1)

@@ -28,5 +28,8 @@ def main(arguments: Namespace) -> None:
     for path, source in listings.items():
         before = {entry["url"] for entry in read_record(path).get("entries", [])}
         save_listing(source, download)
-        after = {entry["url"] for entry in read_record(path)["entries"]}
+        record = read_record(path)
+        after = {entry["url"] for entry in record["entries"]}
         print(f"{source}: {len(after)} videos, {len(after - before)} new, {len(before - after)} no longer listed")
+        if cause := record["broke_off"]:
+            print(f"  YouTube does not serve the rest of this list ({cause}).")

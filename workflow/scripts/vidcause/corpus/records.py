@@ -1,5 +1,6 @@
 """What the downloads folder knows about each video: `<kind>/<key>.json`, beside the file itself."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,11 +26,7 @@ def recall(video: Video, kind: str, download: Download) -> Video:
     return video.marked(record.get("status", "pending"), record.get("reason", "not downloaded yet"))
 
 
-def page_record(info: dict[str, Any]) -> dict[str, Any]:
+def page_record(info: Mapping[str, Any]) -> dict[str, Any]:
     """What yt-dlp says of a video. A live or upcoming one is dropped."""
     live = {"status": "dropped", "reason": "live"} if info.get("live_status") in ("is_live", "is_upcoming") else {}
     return {"title": info.get("title"), "duration_s": info.get("duration"), **live}
-
-
-def file_record(file: Path, **facts: Any) -> dict[str, Any]:
-    return {"file": file.name, "size": file.stat().st_size, **facts}

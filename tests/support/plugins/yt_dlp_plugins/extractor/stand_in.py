@@ -8,7 +8,6 @@ import os
 from yt_dlp.extractor import import_extractors
 from yt_dlp.extractor.common import InfoExtractor, SearchInfoExtractor
 from yt_dlp.globals import extractors
-from yt_dlp.utils import ExtractorError
 
 # No test needs another site, and sorting 1,700 extractors would be most of the cost of each request.
 import_extractors()
@@ -24,10 +23,6 @@ def _entries(extractor, name):
     for entry in page["entries"]:
         url = f"https://www.youtube.com/watch?v={entry['id']}"
         yield extractor.url_result(url, "Youtube", **entry)
-    if page["incomplete"]:
-        if extractor._configuration_arg("raise_incomplete_data", ie_key="youtube"):
-            raise ExtractorError("Incomplete data received")
-        extractor.report_warning("Incomplete data received. Giving up")
 
 
 class YoutubeIE(InfoExtractor):

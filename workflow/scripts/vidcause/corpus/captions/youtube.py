@@ -1,14 +1,13 @@
 """Fetches a video's English captions, without the video."""
 
 import re
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from yt_dlp import YoutubeDL
 
-from vidcause.corpus.download import fetch_all
-from vidcause.corpus.records import file_record, page_record, record_path
+from vidcause.corpus.fetching import fetch_all
+from vidcause.corpus.records import page_record
 from vidcause.corpus.verdicts import Refusal
 from vidcause.corpus.video import Video
 from vidcause.corpus.youtube import YouTube
@@ -16,12 +15,19 @@ from vidcause.settings import Download
 
 KIND = "captions"
 NO_CAPTIONS = "no captions"
+PARAMETERS = {
+    # Asking for captions makes extractors list them. Nothing is written, since nothing is downloaded.
+    "writesubtitles": True,
+    "writeautomaticsub": True,
+    "format": "ba/bv/b",
+    "verbose": True,  # only then does yt-dlp say that it has left captions out
+}
 Track = dict[str, Any]
 
 
 def download_captions(videos: list[Video], download: Download) -> list[Video]:
     """Give each kept video the path of its captions. One that has none is dropped with the reason NO_CAPTIONS."""
-    return fetch_all(videos, KIND, download, _fetch)
+    return fetch_all(videos, KIND, download, _fetch, PARAMETERS)
 
 
 def choose_track(info: dict[str, Any]) -> Track | None:
@@ -49,35 +55,27 @@ def _spoken_language(info: dict[str, Any]) -> str | None:
     return None if not languages or any(map(_is_english, languages)) else languages[0]
 
 
-def _fetch(youtube: YouTube, video: Video) -> dict[str, Any]:
-    target = record_path(video, KIND, youtube.options)
-
-    def request(client: YoutubeDL) -> dict[str, Any]:
-        info = client.extract_info(video.url, download=False)
-        if "status" in (facts := page_record(info)):
-            return facts
-        if language := _spoken_language(info):  # English subtitles of other speech are not what the speaker said
-            return facts | {"status": "dropped", "reason": f"not English: YouTube hears '{language}'"}
-        track = choose_track(info)
-        if track:
-            track.setdefault("http_headers", info.get("http_headers"))
-            return file_record(_save(client, track, target.with_suffix(f".en.{track['ext']}")), **facts)
-        if any(re.search(r"(?is)subtitles.*po token|po token.*subtitles", w) for w in client.params["logger"].warnings):
-            raise Refusal("retry", "YouTube withholds the captions without a PO token")
-        return facts | {"status": "dropped", "reason": NO_CAPTIONS}
-
-    # Asking for captions makes extractors list them. Nothing is written, since nothing is downloaded.
-    return youtube.call(request, writesubtitles=True, writeautomaticsub=True, format="ba/bv/b")
+def _fetch(youtube: YouTube, url: str, folder: Path) -> dict[str, Any]:
+    info = youtube.read_page(url)
+    if "status" in (facts := page_record(info)):
+        return facts
+    if language := _spoken_language(info):  # English subtitles of other speech are not what the speaker said
+        return facts | {"status": "dropped", "reason": f"not English: YouTube hears '{language}'"}
+    if track := choose_track(info):
+        track.setdefault("http_headers", info.get("http_headers"))
+        return facts | {"file": _save(youtube.client, track, folder / f"captions.en.{track['ext']}")}
+    # Among all messages so far: yt-dlp may not repeat this one when the video is tried again.
+    about_it = [text.lower() for text in youtube.messages.warnings + youtube.messages.notes if info["id"] in text]
+    if any("subtitles" in text and "po token" in text for text in about_it):
+        raise Refusal("retry", "YouTube withholds the captions without a PO token")
+    return facts | {"status": "dropped", "reason": NO_CAPTIONS}
 
 
-def _save(client: YoutubeDL, track: Track, target: Path) -> Path:
-    target.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-        file = Path(scratch, "track")
-        if "data" in track:
-            file.write_text(track["data"], encoding="utf-8")
-        else:
-            client.dl(str(file), track, subtitle=True)
-        if not file.exists() or not file.stat().st_size:
-            raise Refusal("retry", "YouTube sent empty captions")
-        return file.replace(target)
+def _save(client: YoutubeDL, track: Track, file: Path) -> Path:
+    if "data" in track:
+        file.write_text(track["data"], encoding="utf-8")
+    else:
+        client.dl(str(file), track, subtitle=True)
+    if not file.exists() or not file.stat().st_size:
+        raise Refusal("retry", "YouTube sent empty captions")
+    return file
