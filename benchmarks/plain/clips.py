@@ -15,14 +15,15 @@ from vidcause.media.words import Word
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.mentions import Mention, find_markers, mentions_of
 from vidcause.whyact.mining.settings import Mentions
-from vidcause.whyact.mining.tagging import Verb
+from vidcause.whyact.mining.tagging import Verb, recased
 
 ACTIONS, SETTINGS = read_actions(), Mentions()
 
 
 def full_pass(nlp, words: list[Word]) -> list[Verb]:
-    starts = np.cumsum([0, *(len(word.text) + 1 for word in words)])
-    doc = nlp(" ".join(word.text for word in words))
+    texts = [word.text for word in words]
+    starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    doc = nlp(" ".join(recased(texts, n) for n in range(len(texts))))
     found = [token for token in doc if token.tag_.startswith("VB") and token.lemma_.lower() in ACTIONS]
     positions = np.searchsorted(starts, [token.idx for token in found], side="right") - 1
     return [Verb(int(n), int(t.idx - starts[n]), t.lemma_.lower()) for n, t in zip(positions, found, strict=True)]

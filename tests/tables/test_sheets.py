@@ -63,7 +63,7 @@ def test_aliases_yield_to_the_column_and_may_not_compete():
     aliases = {"stop_s": "end", "stop_time": "end"}
     assert read("Name,Stop (s)\negg,1", aliases=aliases) == [("egg", "", "1")]
     assert read("name,stopTime,end\negg,1,2", aliases=aliases) == [("egg", "", "2")]
-    with pytest.raises(UserError, match="'end' appears twice, as columns 2 and 3"):
+    with pytest.raises(UserError, match="column 2 or column 3 could be 'end'"):
         read("name,stopTime,stop_s\negg,1,2", aliases=aliases)
 
 

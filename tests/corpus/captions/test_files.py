@@ -1,15 +1,20 @@
 import json
+import os
+import subprocess
 from itertools import pairwise
 from pathlib import Path
 
+import pysubs2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.videos import noise_video
 from vidcause.corpus.captions.files import MAX_MB, find_captions, read_captions
 from vidcause.corpus.captions.json_formats import json_cues
 from vidcause.corpus.captions.subtitles import subtitle_cues
 from vidcause.corpus.captions.table import read_words, write_words
+from vidcause.media.video.ffmpeg import find_program
 from vidcause.media.words import BadTranscript, Cue, timed_words
 
 REAL = {
@@ -157,6 +162,150 @@ def test_bad_files_give_a_reason(content, reason):
         read(content)
 
 
+def srt(screens, step=1):
+    return "".join(f"{n + 1}\n{stamp(n * step)} --> {stamp((n + 1) * step)}\n{s}\n\n" for n, s in enumerate(screens))
+
+
+@pytest.mark.parametrize("kind", ["ass", "ssa", "ttml"])
+def test_other_subtitle_formats_give_the_same_words(kind):
+    assert read(pysubs2.SSAFile.from_string(SRT).to_string(kind), f"a.{kind}") == read(SRT)
+
+
+def test_sbv_and_sami():
+    assert read("0:00:01.000,0:00:02.000\nI clean\n\n0:00:02.000,0:00:04.000\nbecause it's dirty\n") == read(SRT)
+    assert said(read("<SAMI><BODY><SYNC Start=1000><P>I<br>clean<SYNC Start=2000><P>&nbsp;</BODY></SAMI>")) == "I clean"
+
+
+def test_only_speech_is_kept_of_ass():
+    subtitles = pysubs2.SSAFile()
+    texts = [r"{\an8}I\hclean{a note}\Nnow", r"{\bord4}I clean\Nnow", r"{\p1}m 0 0 l 9 9"]
+    subtitles.events = [pysubs2.SSAEvent(0, 900, text) for text in texts] + [
+        pysubs2.SSAEvent(text="no", type="Comment")
+    ]
+    assert said(read(subtitles.to_string("ass"))) == "I clean now"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"text": " I deep-clean", "segments": [{"id": 0, "start": 1, "end": 2, "text": " I deep-clean"}]},
+        [{"start": 1, "end": 2, "text": "I deep-clean"}],
+        {"text": " I deep-clean", "chunks": [{"timestamp": [1, 2], "text": " I deep-clean"}]},
+        {"transcription": [{"offsets": {"from": 1000, "to": 2000}, "text": " I deep-clean"}]},
+    ],
+)
+def test_whispers_json_is_found_and_read(saved):
+    assert read(json.dumps(saved, indent=1), "a.json") == read(f"{stamp(1)} --> {stamp(2)}\nI deep-clean", "b.srt")
+    assert find_captions(Path("a.mp4")) == Path("a.json")
+
+
+@pytest.mark.parametrize("pieces", [[" I", " deep", "-clean"], ["I", "deep-clean"]])
+def test_whispers_word_times_are_used(pieces):
+    words = [{"word": piece, "start": 1 + 2 * n} for n, piece in enumerate(pieces)]
+    found = read(json.dumps({"segments": [{"start": 1, "end": 9, "text": "I deep-clean", "words": words}]}))
+    assert [word[:2] for word in found] == [("I", 1), ("deep-clean", 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '{"caption": "a day at home", "status": "success"}'),
+        ("a.json", '{"segments": [{"start": 0, "end": 3, "label": "pour"}]}'),
+        ("a.json", '{"events": [{"name": "upload"}]}'),
+        ("a.json", '{"frame": 1}\n{"frame": 2}\n'),
+        ("a.SRT", srt(["FrameCnt: 1, DiffTime: 33ms\n[iso: 100] [shutter: 1/60]"])),
+        ("a.vtt", "WEBVTT\n\n00:00.000 --> 00:05.000\nsprite.jpg#xywh=0,0,160,90\n"),
+    ],
+)
+def test_a_file_that_only_looks_like_captions_is_passed_over(name, content):
+    Path(name).write_text(content)
+    assert find_captions(Path("a.mp4")) is None
+    Path("a.ass").touch()
+    os.utime(".", ns=(0, 0))  # the folder's clock may not have ticked
+    assert find_captions(Path("a.mp4")) == Path("a.ass")
+
+
+@given(lines, st.sampled_from(["<u>{}</u>", '<font color="#0f0">{}</font>', r"{{\c&H00FF00&}}{}{{\r}}"]), st.booleans())
+def test_a_moving_highlight_gives_each_word_once(lines, style, has_gaps):
+    screens = []
+    for line in lines:
+        for n, word in enumerate(line):
+            screens += [" ".join([*line[:n], style.format(word), *line[n + 1 :]])]
+            screens += [" ".join(line)] * (has_gaps and n + 1 < len(line))
+    assert said(read(srt(screens))) == " ".join(map(" ".join, lines))
+
+
+@pytest.mark.parametrize(
+    "screens",
+    [
+        ["I", "I clean", "I clean it", "I clean it now", "and", "and rest"],
+        ["I", "I\nclean", "I\nclean\nit", "clean\nit\nnow", "it\nnow\nand rest"],
+    ],
+)
+def test_live_captions_that_grow_or_roll_up_give_each_word_once(screens):
+    assert said(read(srt(screens))) == "I clean it now and rest"
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Host One: ", "ANN:\n", "&gt;&gt; Ann: ", "- Dr. Lee: ", "[SPEAKER_00]: ", "Lee, Ann (she/her): ", "<b>Zoë:</b> "],
+)
+def test_a_speakers_label_changes_no_word_or_time(label):
+    assert read(srt([f"{label}I clean.", "It is dirty."])) == read(srt(["I clean.", "It is dirty."]))
+
+
+def test_a_label_in_small_letters_is_known_by_coming_back():
+    assert said(read(srt(["ann lee: One.", "ann lee: Two.\nBob: Hm.", "ann lee: Three."]))) == "One. Two. Hm. Three."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Here is why: dust.",
+        "HERE IS WHY: DUST.",
+        "Remember: dust.",
+        "Step 2: dust.",
+        "At 10:30 sharp.",
+        "I bought it in\nParis: a lamp.",
+        "Two things matter: dust.",
+    ],
+)
+def test_speech_before_a_colon_stays(text):
+    assert said(read(srt([text]))) == " ".join(text.split())
+
+
+def with_tracks(name, *tracks):
+    """A video with a subtitle track for each (SRT, codec, language, disposition)."""
+    inputs, options = ["-i", noise_video(Path("plain.mp4"))], ["-map", "0", "-c:v", "copy"]
+    for n, (text, codec, language, disposition) in enumerate(tracks):
+        Path(f"track{n}.srt").write_text(text)
+        inputs += ["-i", f"track{n}.srt"]
+        options += ["-map", str(n + 1), f"-c:s:{n}", codec, f"-metadata:s:s:{n}", f"language={language}"]
+        options += [f"-disposition:s:{n}", disposition]
+    subprocess.run([find_program(), "-v", "error", *inputs, *options, "-output_ts_offset", "10", name], check=True)
+    return Path(name)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "mov_text"), ("a.mkv", "srt"), ("a.mkv", "ass")])
+def test_the_english_track_inside_a_video_is_read(name, codec):
+    other = srt(["Not these"])
+    video = with_tracks(
+        name, (other, codec, "ger", "default"), (other, codec, "eng", "forced"), (SRT, codec, "eng", "0")
+    )
+    Path("a.de.srt").write_text(other)
+    assert find_captions(video) == video
+    assert read_captions(video) == read(SRT, "b.srt")
+    Path("a.srt").write_text(other)
+    assert find_captions(video) == Path("a.srt")
+
+
+def test_tracks_without_speech_and_damaged_videos_have_no_captions():
+    video = with_tracks("a.mkv", (srt(["F/2.8, SS 60, ISO 100, EV 0, GPS (8.5, 47.3, 19)"]), "srt", "und", "0"))
+    assert find_captions(video) is None
+    video.write_bytes(video.read_bytes()[:300])
+    assert find_captions(video) is None
+
+
 def test_a_huge_file_is_refused_unread():
     with Path("a.vtt").open("wb") as file:
         file.truncate(1000 * MAX_MB * 1_000_000)
@@ -174,9 +323,19 @@ def test_a_huge_file_is_refused_unread():
         ("day 1.5.mp4", ["day 1.5.en.vtt", "day 1.vtt"], "day 1.5.en.vtt"),
         ("Tea [abcdefghijk].mp4", ["Tea [abcdefghijk].en-orig.json3"], "Tea [abcdefghijk].en-orig.json3"),
         ("Tea [abcdefghijk].mp4", ["abcdefghijk.vtt"], "abcdefghijk.vtt"),
+        ("a.mp4", ["a.srt", "a.en.forced.srt", "a.en.sdh.srt"], "a.en.sdh.srt"),
+        ("a.mp4", ["a.hi.srt", "a.default.eng.hi.ass"], "a.default.eng.hi.ass"),
+        ("a.mp4", ["a.en.cc.srt", "a.en.srt"], "a.en.srt"),
+        ("a.mp4", ["a.de.srt", "a.transcript.vtt"], "a.transcript.vtt"),
+        ("a.mp4", ["a_en.srt"], "a_en.srt"),
+        ("a.mp4", ["a [English (auto-generated)].srt"], "a [English (auto-generated)].srt"),
+        ("a.mp4", ["Subs/a.en.srt"], "Subs/a.en.srt"),
+        ("cre\u0300me.mp4", ["crème.srt"], "crème.srt"),
+        ("day.mp4", ["day.one.mp4", "day.one.srt", "day.one.en.srt", "day.forced.srt"], None),
     ],
 )
 def test_the_captions_beside_a_video(video, files, chosen):
     for name in files:
+        Path(name).parent.mkdir(exist_ok=True)
         Path(name).touch()
     assert find_captions(Path(video)) == (chosen and Path(chosen))

@@ -1,5 +1,7 @@
 import json
+from dataclasses import replace
 from pathlib import Path
+from string import capwords
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.mentions import find_markers, find_mentions
 from vidcause.whyact.mining.sentences import punctuated_starts, sentence_starts
 from vidcause.whyact.mining.settings import Mentions
-from vidcause.whyact.mining.tagging import TAGGING, english, find_verbs
+from vidcause.whyact.mining.tagging import TAGGING, english, find_verbs, recased
 from vidcause.whyact.mining.transcripts import check_words, video_words
 
 ACTIONS = set(read_actions())
@@ -62,6 +64,18 @@ def test_what_counts_as_a_mention(text, actions):
     assert all(mention.sentence[mention.verb_offset] in "bac" for mention in mentions)
 
 
+@pytest.mark.parametrize("case", [str.upper, str.lower, capwords])
+def test_case_changes_no_mention(case):
+    text = (
+        "Good morning. I’m cleaning the kitchen because Dr. Cook is coming over. Then we cooked some soup because we "
+        "were hungry. “We walked to town since the sun was out.” I usually read at night because it calms me down."
+    )
+    expected = mined(text)
+    assert [mention.action for mention in expected] == ["clean", "cook", "walk", "read"]
+    sentences = ("sentence_before", "sentence", "sentence_after")
+    assert mined(case(text)) == [replace(m, **{s: case(getattr(m, s)) for s in sentences}) for m in expected]
+
+
 def test_markers_and_their_distance_are_settings():
     def text(distance):
         return f"I cleaned the {'very ' * (distance - 3)}floor because it was dirty."
@@ -86,20 +100,20 @@ def test_markers_are_those_of_a_plain_search(texts):
 
 @given(st.lists(st.sampled_from(VOCABULARY.split()), min_size=1, max_size=40), st.sets(st.integers(0, 39)))
 def test_tagging_only_the_neighbours_finds_what_a_whole_pass_does(texts, among):
-    actions = ACTIONS | {"go"}
-    verbs = [(n, t.lemma_.lower()) for n, t in whole_pass(texts, TAGGING) if t.tag_.startswith("VB") and n in among]
+    actions, shown = ACTIONS | {"go"}, [recased(texts, n) for n in range(len(texts))]
+    verbs = [(n, t.lemma_.lower()) for n, t in whole_pass(shown, TAGGING) if t.tag_.startswith("VB") and n in among]
     found = find_verbs(texts, actions, sorted(n for n in among if n < len(texts)))
     assert [(verb.position, verb.lemma) for verb in found] == [verb for verb in verbs if verb[1] in actions]
 
 
-def test_the_published_mentions_are_found(test_data):
+def test_the_published_mentions_are_found_even_in_capitals(test_data):
     found = []
     for split in ("dev", "test"):
         for action, clips in json.loads((test_data / f"whyact/{split}.json").read_bytes()).items():
             for clip in clips:
                 texts = f"{clip['sentence_before']} {clip['sentence']} {clip['sentence_after']}".split()
                 position = len(f"{clip['sentence_before']} {clip['sentence'][: clip['verb_pos_sentence']]}".split())
-                found.append(bool(find_verbs(texts, {action}, [position])))
+                found.append(bool(find_verbs([text.upper() for text in texts], {action}, [position])))
     print(f"{sum(found)} of {len(found)} found")
     assert len(found) == 1077 and np.mean(found) >= 0.97
 

@@ -3,7 +3,11 @@
 A stage is a rule, or a folder of the store. A method, a filter or an encoder has its version in its own class.
 """
 
-VERSIONS: dict[str, int] = {}  # a stage that is not listed is at 1
+VERSIONS: dict[str, int] = {  # a stage that is not listed is at 1
+    "caption_words": 2,
+    "mentions": 2,
+    "verbs": 2,
+}
 
 
 def version(stage: str) -> int:

@@ -141,7 +141,7 @@ def _check_header(path: Path, header: list[str], known: list[str], required: Col
             raise UserError(f"{path}: unknown column '{name}'. Did you mean '{near}'?")
         if name in known and header.count(name) > 1:
             first, second, *_ = (index + 1 for index, other in enumerate(header) if other == name)
-            raise UserError(f"{path}: the column '{name}' appears twice, as columns {first} and {second}.")
+            raise UserError(f"{path}: column {first} or column {second} could be '{name}'. Give one alone that name.")
     if missing := [name for name in required if name not in header]:
         raise UserError(f"{path}: the header lacks the column '{missing[0]}'. The columns are: {', '.join(known)}.")
 

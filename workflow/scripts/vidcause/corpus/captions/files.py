@@ -1,55 +1,72 @@
-"""Finds the caption file beside a video, and reads one of any format."""
+"""Finds a video's captions, beside it or inside it, and reads them."""
 
 import re
 import unicodedata
-from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from vidcause.corpus.captions.json_formats import json_cues
+from vidcause.corpus.captions.names import named_captions
+from vidcause.corpus.captions.screens import spoken_cues
+from vidcause.corpus.captions.speakers import without_speakers
 from vidcause.corpus.captions.subtitles import subtitle_cues
-from vidcause.corpus.ids import file_id
-from vidcause.errors import UserError
+from vidcause.corpus.captions.tracks import CONTAINERS, track_screens
 from vidcause.files import read_text
-from vidcause.media.words import BadTranscript, Word, timed_words
+from vidcause.media.words import BadTranscript, Cue, Word, timed_words
 
 MAX_MB = 20  # twenty hours or more of automatic captions
-SUFFIXES = (".json3", ".vtt", ".srt", ".json")  # those with word times first
-LANGUAGE = re.compile(r"(.+)\.([a-z]{2,3}(?:[-_][\w-]+)?|english)", re.IGNORECASE)
-ENGLISH = re.compile(r"(en|eng|english)([-_].*)?", re.IGNORECASE)
+JSON = re.compile(r"\s*(?:\{\s*[\"}]|\[\s*[\[{\]])")  # ASS and MicroDVD open with a bracket too
+# Cameras log their settings and place as subtitles, and web players their thumbnails.
+READINGS = re.compile(r"#xywh=|\b(?:Frame|Srt)Cnt\b|\bGPS ?[(:]|\bISO ?[: ] ?\d+,? (?:EV|Shutter)|\$G[PN]RMC")
+TRACK_SAMPLE = 10  # screens
+
+
+def find_captions(video: Path) -> Path | None:
+    """A caption file, or the video itself if it has a track of them. A file in another language comes last."""
+    files = (entry for entry in named_captions(video) if _holds_captions(video.parent / entry.file))
+    best = next(files, None)
+    if (not best or best.is_foreign) and _has_track(video):
+        return video
+    return video.parent / best.file if best else None
 
 
 def read_captions(path: Path) -> list[Word]:
-    """The content decides the format, not the name. Raises BadTranscript."""
-    if path.stat().st_size > MAX_MB * 1_000_000:
-        raise BadTranscript(f"captions too large: {path} is over {MAX_MB} MB")
+    """Of what `find_captions` gave. A file's content decides its format, not its name. Raises BadTranscript."""
     try:
-        text = unicodedata.normalize("NFC", read_text(path))
-        parse = json_cues if text.lstrip().startswith(("{", "[")) else subtitle_cues
-        words = timed_words(parse(text)) if text.strip() else []
-    except UserError as error:
-        raise BadTranscript(f"malformed captions: {error}") from None
+        cues = spoken_cues(list(track_screens(path))) if path.suffix.lower() in CONTAINERS else _file_cues(path)
     except ValueError as error:
         raise BadTranscript(f"malformed captions: {path}: {error}") from None
-    if not words:
+    if not (words := timed_words(without_speakers(cues))):
         raise BadTranscript(f"empty captions: {path} holds no spoken word")
     return words
 
 
-def find_captions(video: Path) -> Path | None:
-    """`<name>.en.vtt`, `<name>.srt` and the like. The name is the video's id, or its file's with or without suffix."""
-    index = _index(video.parent.absolute(), video.parent.stat().st_mtime_ns)
-    found = [entry for name in (video.stem, video.name, file_id(video)[0]) for entry in index.get(name, [])]
-    return video.with_name(min(found)[-1]) if found else None
+def _file_cues(path: Path) -> list[Cue]:
+    if _is_too_large(path):
+        raise BadTranscript(f"captions too large: {path} is over {MAX_MB} MB")
+    text = unicodedata.normalize("NFC", read_text(path))
+    return (json_cues if JSON.match(text) else subtitle_cues)(text) if text.strip() else []
 
 
-@lru_cache(maxsize=16)
-def _index(folder: Path, _changed_ns: int) -> dict[str, list[tuple[int, int, str]]]:
-    """The caption files for each name, ranked: marked as English, unmarked, marked as another language."""
-    index: dict[str, list[tuple[int, int, str]]] = {}
-    for file in folder.iterdir():
-        if file.suffix.lower() in SUFFIXES and file.is_file():
-            order = SUFFIXES.index(file.suffix.lower())
-            index.setdefault(file.stem, []).append((1, order, file.name))
-            if marked := LANGUAGE.fullmatch(file.stem):
-                index.setdefault(marked[1], []).append((0 if ENGLISH.fullmatch(marked[2]) else 2, order, file.name))
-    return index
+def _is_too_large(path: Path) -> bool:
+    return path.stat().st_size > MAX_MB * 1_000_000
+
+
+def _holds_captions(path: Path) -> bool:
+    """Bad captions count, so that the user hears of them. But much that is called .json was never meant as any."""
+    if path.suffix.lower() != ".json":
+        return _is_too_large(path) or not READINGS.search(read_text(path), endpos=2000)
+    try:
+        return bool(_file_cues(path))
+    except (ValueError, BadTranscript):
+        return False
+
+
+def _has_track(video: Path) -> bool:
+    if video.suffix.lower() not in CONTAINERS or not video.is_file():
+        return False
+    try:
+        text = " ".join(line for screen in islice(track_screens(video), TRACK_SAMPLE) for line in screen.shown)
+    except ValueError:  # the video gets its reason when it is measured
+        return False
+    return bool(re.search(r"[^\W\d_]{2}", text)) and not READINGS.search(text)

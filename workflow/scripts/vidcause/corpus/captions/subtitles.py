@@ -1,52 +1,59 @@
-"""WebVTT and SRT, including YouTube's automatic captions, which show each line three times."""
+"""Subtitle files. pysubs2 reads all but WebVTT and SRT: it takes their notes, cue names and broken times for speech."""
 
-import html
 import re
-from itertools import pairwise
-from typing import NamedTuple
+import warnings
 
+from vidcause.corpus.captions.screens import TIME, Screen, seconds, spoken_cues
+from vidcause.errors import first_line
 from vidcause.media.words import Cue
 
-TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
-TIMING = re.compile(rf"\s*({TIME})\s*-->\s*({TIME})(?!\S)")
-TIME_TAG = re.compile(rf"<({TIME})>")
-STYLE = re.compile(r"</?[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
+TIMING = re.compile(rf"^[ \t]*({TIME})[ \t]*-->[ \t]*({TIME})(?!\S)", re.MULTILINE)
+BROKEN_TIMING = re.compile(r"\s*(?:-?\d[\d:.,\s]*(?:-+>|→)|\d+:\d+:\d+[.,]\d)")
 COMMENT = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?:[ \t].*)?(?:\n.+)*$", re.MULTILINE)
-FLASH_S = 0.05  # nobody could read a cue this short; it only redraws the screen
-
-
-class Block(NamedTuple):
-    start_s: float
-    end_s: float
-    lines: list[str]
 
 
 def subtitle_cues(text: str) -> list[Cue]:
-    """Raises ValueError if the text is neither format."""
-    blocks = _blocks(text)
-    if _is_rolling(blocks):
-        blocks = _unrolled(blocks)
-    return [_cue(block) for block in blocks]
-
-
-def _blocks(text: str) -> list[Block]:
-    """Cues end at the next timing, not at a blank line: YouTube's have blank lines, and some files have none."""
+    """Raises ValueError if the text is of no known format."""
     is_vtt = text.lstrip().startswith("WEBVTT")
+    return spoken_cues(_arrow_screens(text, is_vtt) if is_vtt or TIMING.search(text) else _library_screens(text))
+
+
+def substation_lines(text: str) -> list[str]:
+    """The lines of an event in the markup of ASS, into which pysubs2 and FFmpeg turn every format."""
+    if re.search(r"\\p[1-9]", text):  # a drawing
+        return []
+    return re.split(r"\\[nN]", re.sub(r"\{(?!\\)[^{}]*\}", "", text).replace(r"\h", " "))
+
+
+def _library_screens(text: str) -> list[Screen]:
+    import pysubs2
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about fonts and margins
+            events = pysubs2.SSAFile.from_string(text).events
+        spoken = [event for event in events if not event.is_comment]
+        return [Screen(max(event.start, 0) / 1000, event.end / 1000, substation_lines(event.text)) for event in spoken]
+    except pysubs2.FormatAutodetectionError:
+        raise ValueError("no cue of any known format in it") from None
+    except Exception as error:  # each of its parsers fails in its own way
+        raise ValueError(first_line(error)) from None
+
+
+def _arrow_screens(text: str, is_vtt: bool) -> list[Screen]:
+    """Cues end at the next timing, not at a blank line: YouTube's have blank lines, and some files have none."""
     if is_vtt:
         text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    blocks: list[Block] = []
+    screens: list[Screen] = []
     for number, line in enumerate(text.split("\n"), 1):
         if timing := TIMING.match(line):
-            if blocks:
-                _drop_label(blocks[-1].lines, is_vtt)
-            blocks.append(Block(_seconds(timing[1]), _seconds(timing[2]), []))
-        elif re.match(r"\s*-?\d[\d:.,\s]*(?:-+>|→)|\s*\d+:\d+:\d+[.,]\d", line):
+            if screens:
+                _drop_label(screens[-1].lines, is_vtt)
+            screens.append(Screen(seconds(timing[1]), seconds(timing[2]), []))
+        elif BROKEN_TIMING.match(line):
             raise ValueError(f"line {number} is no valid timing")
-        elif blocks:
-            blocks[-1].lines.append(line)
-    if not blocks and not is_vtt:
-        raise ValueError("no cue of WebVTT or SRT in it")
-    return blocks
+        elif screens:
+            screens[-1].lines.append(line)
+    return screens
 
 
 def _drop_label(lines: list[str], is_vtt: bool) -> None:
@@ -57,37 +64,3 @@ def _drop_label(lines: list[str], is_vtt: bool) -> None:
     is_number = not is_vtt and lines and lines[-1].strip().isdigit()
     if is_name or is_number:
         lines.pop()
-
-
-def _shown(line: str) -> str:
-    return " ".join(STYLE.sub("", TIME_TAG.sub("", line)).split())
-
-
-def _is_rolling(blocks: list[Block]) -> bool:
-    """Whether most cues open with the line that closed the one before. People repeat themselves far less."""
-    screens = [(block, lines) for block in blocks if (lines := [*filter(None, map(_shown, block.lines))])]
-    repeats = [(block, lines) for (_, before), (block, lines) in pairwise(screens) if lines[0] == before[-1]]
-    scrolls = any(len(lines) > 1 or block.end_s - block.start_s < FLASH_S for block, lines in repeats)
-    return scrolls and 2 * len(repeats) >= len(screens) - 1
-
-
-def _unrolled(blocks: list[Block]) -> list[Block]:
-    """A cue's top line is old if it was the last one shown. New words come on the line below, even under a blank."""
-    fresh, last = [], None
-    for block in blocks:
-        lines = block.lines
-        if lines and _shown(lines[0]) == last and not TIME_TAG.search(lines[0]):
-            lines = lines[1:]
-        last = next(filter(None, map(_shown, reversed(block.lines))), None)
-        fresh.append(block._replace(lines=lines))
-    return fresh
-
-
-def _cue(block: Block) -> Cue:
-    parts = TIME_TAG.split(STYLE.sub("", re.sub(r"<br ?/?>|\\N", " ", "\n".join(block.lines))))
-    starts = [block.start_s, *map(_seconds, parts[1::2])]
-    return Cue(list(zip(starts, map(html.unescape, parts[::2]), strict=True)), block.end_s)
-
-
-def _seconds(stamp: str) -> float:
-    return sum(float(part) * 60**power for power, part in enumerate(reversed(stamp.replace(",", ".").split(":"))))

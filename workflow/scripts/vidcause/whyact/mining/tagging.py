@@ -18,6 +18,10 @@ TAGGER_REACH = 4
 SENTER_REACH = 2
 WORDS_AT_ONCE = 256
 LETTERS = re.compile(r"[^\W\d_]+")
+SENTENCE_END = re.compile(r"(?:(?<!\.)\.|[?!])[^\w.]*$")
+PRONOUN_I = re.compile(r"\W*i\b(?!\.\w)")
+TITLES = frozenset({"mr.", "mrs.", "ms.", "dr.", "prof.", "st.", "mt.", "sen.", "rep.", "gov."})
+ABBREVIATIONS = TITLES | {"e.g.", "i.e.", "vs."}
 
 
 class Verb(NamedTuple):
@@ -36,6 +40,19 @@ def english(parser: bool = False) -> Any:
         raise UserError(f"The spaCy model {SPACY_MODEL} is missing. Run `python -m vidcause.prepare`.") from None
 
 
+def recased(words: Sequence[str], index: int) -> str:
+    """A word as spaCy is shown it, whatever its own case: small, but for "I", "Dr." and the start of a sentence.
+
+    The model leans on capitals, and captions come in capitals, in Title Case or with none.
+    """
+    word = words[index].lower().replace("’", "'")
+    before = words[index - 1].lower() if index else "."
+    opens = SENTENCE_END.search(before) and before not in ABBREVIATIONS
+    if opens or word in TITLES or PRONOUN_I.match(word):
+        word = LETTERS.sub(lambda letters: letters[0].capitalize(), word, count=1)
+    return word if len(word) == len(words[index]) else words[index]  # offsets must hold, and "İ" grows
+
+
 def read_around(
     words: Sequence[str], wanted: Sequence[int], reach: int, pipes: Sequence[str]
 ) -> Iterator[tuple[int, Any]]:
@@ -46,7 +63,7 @@ def read_around(
         batch = wanted[first : first + WORDS_AT_ONCE]
         near = sorted({n for index in batch for n in range(max(0, index - reach), min(len(words), index + reach + 1))})
         starts = dict(zip(near, accumulate((len(words[n]) + 1 for n in near), initial=0), strict=False))
-        doc = nlp.tokenizer(" ".join(words[n] for n in near))
+        doc = nlp.tokenizer(" ".join(recased(words, n) for n in near))
         for component in components:
             doc = component(doc)
         for index in batch:
