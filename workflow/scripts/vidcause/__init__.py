@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from vidcause.api.changes import Change, Moment, locate
+    from vidcause.api.evaluation import evaluate
     from vidcause.api.loaders import (
         load_clips,
         load_features,
@@ -27,6 +28,7 @@ __all__ = [
     "Moment",
     "Reason",
     "UserError",
+    "evaluate",
     "load_clips",
     "load_features",
     "load_metrics",
@@ -37,7 +39,14 @@ __all__ = [
     "locate",
     "why",
 ]
-_MODULES = ("errors", "media.encoders.base", "api.loaders", "api.changes", "api.reasons")  # the lightest first
+_MODULES = (
+    "errors",
+    "media.encoders.base",
+    "api.loaders",
+    "api.evaluation",
+    "api.changes",
+    "api.reasons",
+)  # the lightest first
 
 # Every job and command imports this package, so the API is imported on first use. Type checkers see the names above.
 if not TYPE_CHECKING:

@@ -16,6 +16,7 @@ COMMANDS = {
     "status": "show how far each category is, and why videos were left out",
     "refresh": "list searches, channels and playlists again",
     "retry": "make the next run try failed videos again",
+    "evaluate": "score any table of predictions against labels, and compare methods",
     "locate": "find the initial state, the action and the end state in one video",
     "why": "list the actions that one video mentions, and their likely reasons",
 }

@@ -1,0 +1,1 @@
+"""Scores answers against labels: what each video gave, then figures with their intervals, then tables."""
