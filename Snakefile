@@ -1,4 +1,5 @@
 from vidcause.paths import BUNDLE
+from vidcause.planning.gpus import place_gpu_jobs
 
 
 configfile: str(BUNDLE / "config/config.yaml")
@@ -20,3 +21,6 @@ rule all:
     default_target: True
     input:
         everything,
+
+
+place_gpu_jobs(workflow, CONFIG.gpu_partition)

@@ -127,7 +127,8 @@ def test_status_accounts_for_every_video_in_the_middle_of_a_run(vidcause, youtub
     project(apple=source, pear="videos", plum="later")
     videos = list_videos([source], DOWNLOAD)
     write_plan(RESULTS / "apple/plan.json", videos, [], 3, 0)
-    download_videos(videos[:5], "videos", DOWNLOAD, 900)
+    download_videos(videos[3:4], "videos", DOWNLOAD, 900)  # alone, so that it stays pending
+    download_videos([*videos[:3], videos[4]], "videos", DOWNLOAD, 900)
     local = local_video(noise_video(Path("videos/a.mp4")))
     write_plan(RESULTS / "pear/plan.json", [local, videos[0], Video("b", "b").marked("dropped", "over")], [], 9, 0)
 

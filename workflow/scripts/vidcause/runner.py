@@ -1,6 +1,7 @@
 """Runs a rule's job: `main` of the module `jobs/<rule>.py`, with the rule's named values as its arguments."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -9,6 +10,7 @@ from typing import Any, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
 
+from vidcause.device import VISIBLE
 from vidcause.errors import UserError, describe
 from vidcause.plugins import note_sources
 from vidcause.progress import exit_quickly, log, start_logging
@@ -20,6 +22,8 @@ PACKAGE = Path(__file__).parent
 def run(snakemake: Any) -> None:
     """`snakemake` is the object that a rule's script is given."""
     exit_quickly()
+    if not snakemake.resources.get("gpu"):  # or any number of small jobs could crowd a card
+        os.environ[VISIBLE] = ""
     order = Order(snakemake.rule, list(snakemake.input), list(snakemake.output), dict(snakemake.params.items()))
     logs = list(map(Path, snakemake.log))
     try:

@@ -44,7 +44,7 @@ class Settings(BaseModel):
 
 
 class Download(Settings):
-    incidental = ("videos_per_hour", "retries", "backoff_s", "cookies", "allow_missing")
+    incidental = ("videos_per_hour", "retries", "backoff_s", "block_waits", "cookies", "allow_missing")
 
     folder: Location = Path("resources/downloads")
     """Listings, videos and captions. No run deletes anything here."""

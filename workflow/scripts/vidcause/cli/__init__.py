@@ -29,6 +29,8 @@ def main(words: list[str] | None = None) -> None:
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     name = parser.parse_args(words[:1] or ["--help"]).command
+    if sys.platform == "win32":
+        sys.exit("Error: vidcause runs on Linux and macOS. On Windows, install it inside WSL 2.")
 
     module = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(prog=f"vidcause {name}", description=module.__doc__, allow_abbrev=False)

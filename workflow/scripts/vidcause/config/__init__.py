@@ -20,7 +20,9 @@ class Config(Settings):
     shard_size: int = Field(128, ge=1)
     """About this many videos at most make one job."""
     gpus: int = Field(1, ge=0, le=1)
-    """GPUs that a model's job asks a cluster for. The demo asks for none."""
+    """GPUs that a model's job takes, of this machine or of a cluster. With 0, as in the demo, all runs on the CPU."""
+    gpu_partition: str | None = None
+    """The SLURM partition of every job that takes a GPU. Other jobs go where the profile says."""
     download: Download = Download()
     changeit: ChangeIt = ChangeIt()
     whyact: WhyAct = WhyAct()

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from vidcause.config import Config, merge, parse_config
+from vidcause.device import allow_gpus
 from vidcause.errors import UserError
 from vidcause.files import read_text
 from vidcause.paths import BUNDLE
@@ -42,4 +43,6 @@ def enter_workdir(directory: Path, named: Sequence[Path] | None) -> Config:
     for file in [BUNDLE / "config" / CONFIG_NAME, *files]:
         values = merge(values, read_config_file(file))
     os.chdir(directory)  # first, since the config may name a class in that folder
-    return parse_config(values, " and ".join(map(str, files)) or "config")
+    config = parse_config(values, " and ".join(map(str, files)) or "config")
+    allow_gpus(config.gpus > 0)
+    return config

@@ -4,6 +4,7 @@ import re
 import time
 from pathlib import Path
 
+from vidcause import trace
 from vidcause.errors import UserError
 from vidcause.files import read_text
 
@@ -12,8 +13,10 @@ LOGIN = "LOGIN_INFO"  # without this one, yt-dlp takes itself for a guest
 
 def read_cookies(path: Path) -> str:
     """yt-dlp would print a line that it cannot read, secret and all, so every line is checked here."""
+    with trace.tracing(None):  # new cookies change no result, and no receipt may hold their digest
+        text = read_text(path)
     cookies = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         entry = line.removeprefix("#HttpOnly_")
         if entry.strip() and not entry.startswith("#"):
             fields = entry.split("\t")

@@ -19,6 +19,7 @@ from vidcause.errors import UserError
 from vidcause.files import read_record, write_json
 from vidcause.progress import log
 from vidcause.settings import Download
+from vidcause.store.receipts import RUN_VARIABLE
 from vidcause.store.stages import check_format
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ class YouTube:
         check_format(options.folder)
         self.options = options
         self.interval_s = 3600 / options.videos_per_hour
-        self.run = os.environ.get("VIDCAUSE_RUN") or uuid.uuid4().hex
+        self.run = os.environ.get(RUN_VARIABLE) or uuid.uuid4().hex
         self.pauses = 0  # in the present block
         self.messages = Messages()
         defaults = {
