@@ -1,6 +1,7 @@
-"""Pretrained models by hub name or folder, identified by their weights."""
+"""Pretrained models by hub name or folder, identified by their weights. A user's class is identified by its code."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from vidcause import trace
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, walk
 from vidcause.paths import STORE
+from vidcause.plugins import is_own, load_class, source_digest
 from vidcause.store.fingerprints import KEY_LENGTH, fingerprint
 
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
@@ -30,7 +32,7 @@ class Model(BaseModel, frozen=True):
     @property
     def configuration(self) -> str:
         """Of the files that, besides the weights, decide what the model makes of a picture or a sound."""
-        return digest([read_record(self.folder / name) for name in CONFIGURATION])
+        return "" if is_class(self.name) else digest([read_record(self.folder / name) for name in CONFIGURATION])
 
     @property
     def recipe(self) -> dict[str, str]:
@@ -50,8 +52,14 @@ def is_local(name: str) -> bool:
     return Path(name).expanduser().is_dir()
 
 
+def is_class(name: str) -> bool:
+    return is_own(name) and not is_local(name)
+
+
 def fetch_model(name: str) -> Model:
     """A hub model comes in the revision that this project has used before, even if the hub has a newer one."""
+    if is_class(name):
+        return Model(name=name, folder=Path(), revision=_code_revision(load_class(name, object)))
     if is_local(name):
         return _model_in(Path(name).expanduser(), name)
     return read_model(pin_file(name)) if read_record(pin_file(name)) else _model_in(_download(name), name)
@@ -63,12 +71,12 @@ def read_model(path: Path) -> Model:
     name, folder = recorded.name, recorded.folder
     if is_local(name):
         folder = Path(name).expanduser()
-    elif not (weight_files(folder) and (folder / "config.json").exists()):
+    elif not is_class(name) and not (weight_files(folder) and (folder / "config.json").exists()):
         folder = _download(name, commit=folder.name)  # the hub's cache names a folder by its commit
     with trace.tracing(None):  # the record stands for the model's files
-        model = _model_in(folder, name)
+        model = fetch_model(name) if is_class(name) else _model_in(folder, name)
     if model.revision != recorded.revision:
-        raise UserError(f"The weights of {name} in {folder} are not those that {path} records. Run the command again.")
+        raise UserError(f"{name} has changed since {path} recorded it. Run the command again.")
     return model
 
 
@@ -100,6 +108,11 @@ def _model_in(folder: Path, name: str) -> Model:
     if not weights or not (folder / "config.json").exists():
         raise UserError(f"{name} is no transformers model: {folder} needs config.json and model.safetensors.")
     return Model(name=name, folder=folder.absolute(), revision=digest(list(map(_content_key, weights))))
+
+
+@cache  # a notebook goes on running the class that it imported, whatever its file now says
+def _code_revision(loaded: type) -> str:
+    return digest(loaded.__name__, source_digest(loaded))
 
 
 def _content_key(file: Path) -> str:

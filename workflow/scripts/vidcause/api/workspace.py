@@ -12,7 +12,7 @@ from vidcause.corpus.ids import as_url, remote_video
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo, UserError
-from vidcause.models import Model, fetch_model, is_local, model_slug, read_model
+from vidcause.models import Model, fetch_model, is_class, is_local, model_slug, read_model
 from vidcause.paths import RESULTS
 from vidcause.planning.project import MARKER
 from vidcause.settings import Download
@@ -41,7 +41,7 @@ class Workspace:
     def model(self, name: str) -> Model:
         """The revision that the project's rules use, even if the hub has a newer one."""
         record = RESULTS / "models" / f"{model_slug(name)}.json"
-        return read_model(record) if record.exists() and not is_local(name) else fetch_model(name)
+        return fetch_model(name) if is_local(name) or is_class(name) or not record.exists() else read_model(record)
 
     def file(self, kind: str) -> Path:
         """The video's own file, or a download of this kind."""

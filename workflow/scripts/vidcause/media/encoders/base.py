@@ -1,6 +1,5 @@
 """What every encoder is, built in or a user's own."""
 
-from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,7 +13,7 @@ from vidcause.media.geometry import Geometry
 Tag = TypeVar("Tag")
 
 
-class Encoder(ABC):
+class Encoder:
     """Turns pictures, and perhaps phrases, into vectors of one space.
 
     A subclass writes `embed_pictures`, and `embed_texts` if it reads text. One that a config names as
@@ -28,9 +27,9 @@ class Encoder(ABC):
     device = "cpu"  # with any other, more cores decode
     precision = "float32"  # noted beside the features
 
-    @abstractmethod
     def embed_pictures(self, pictures: np.ndarray) -> np.ndarray:
         """A row for each of N × height × width × 3 RGB bytes: up to `batch_size` seconds of one video, in order."""
+        raise UserError(f"{type(self).__name__} needs a method embed_pictures(self, pictures).")
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         """A row for each phrase, whose cosine to a picture's row says how well the two match."""
