@@ -38,6 +38,7 @@ def test_labels_as_people_save_them(text):
     [
         ("0,0\n1,4\n", "line 2: '1,4' is not a second and a label"),
         ("0,0\n1,\n", "line 2"),
+        ("0,NaN\n1,0\n", "line 1"),
         ("0,0\n0.5,1\n", "line 2"),
         ("0,0\n0,1\n", "second 0 has two labels"),
         ("0,0\n2,1\n", "second 1 has no label"),

@@ -48,6 +48,7 @@ def test_a_row_that_would_lose_words_to_the_notes_is_refused(rows):
         "egg,a,b,note",
         "egg, a, b, note",
         "egg, a,b",
+        'egg, a,"b", note',
         "egg, a ,b,note",
         'egg,a,b,"raw, whole"',
         'egg,a,b, "note"',

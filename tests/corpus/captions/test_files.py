@@ -199,6 +199,11 @@ def test_whispers_json_is_found_and_read(saved):
     assert find_captions(Path("a.mp4")) == Path("a.json")
 
 
+def test_a_transcript_that_was_cut_short_is_not_passed_over():
+    Path("a.json").write_text('{"text": "I eat", "segments": [{"start": 0, "text": "I eat"}, {"sta')
+    assert find_captions(Path("a.mp4")) == Path("a.json")
+
+
 @pytest.mark.parametrize("pieces", [[" I", " deep", "-clean"], ["I", "deep-clean"]])
 def test_whispers_word_times_are_used(pieces):
     words = [{"word": piece, "start": 1 + 2 * n} for n, piece in enumerate(pieces)]

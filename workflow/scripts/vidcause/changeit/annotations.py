@@ -56,7 +56,7 @@ def read_labels(path: Path) -> list[int]:
     if 2 * sum(len(cells) == 1 for _, cells in rows) > len(rows):  # spaces are the separator
         rows = [(line, " ".join(cells).split()) for line, cells in rows]
     counts = [sum(_whole_number(cell) is not None for cell in cells) for _, cells in rows]
-    top = next((index for least in (2, 1) for index, count in enumerate(counts) if count >= least), len(rows))
+    top = next((n for n, (_, cells) in enumerate(rows) if counts[n] >= 2 or _whole_number(cells[0]) == 0), len(rows))
     table = [cells for (_, cells), count in zip(rows, counts, strict=True) if count >= 2]
     layout = _layout(path, _header([cells for _, cells in rows[:top]]), table)
     labels: dict[int, int] = {}

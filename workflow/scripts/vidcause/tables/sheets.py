@@ -155,7 +155,7 @@ def _spills(row: Row, separator: str, unread: list[int]) -> str | None:
         return None
     last = max((index for index in unread if index < len(row.cells) and row.cells[index]), default=0)
     parts = re.sub(r'"[^"]*"', '""', row.typed.rstrip()).split(separator)
-    if all(part.startswith(" ") for part in parts[1:] if part):
+    if all(part.startswith(" ") for part in parts[1:] if part.strip('"')):
         return None
     for index, (before, after) in enumerate(pairwise(parts[: last + 1])):
         if index not in unread and re.search(r'[^\s"]$', before) and re.fullmatch(r' [^\s"](.*\S)?', after):

@@ -18,6 +18,11 @@ MAX_MB = 20  # twenty hours or more of automatic captions
 JSON = re.compile(r"\s*(?:\{\s*[\"}]|\[\s*[\[{\]])")  # ASS and MicroDVD open with a bracket too
 # Cameras log their settings and place as subtitles, and web players their thumbnails.
 READINGS = re.compile(r"#xywh=|\b(?:Frame|Srt)Cnt\b|\bGPS ?[(:]|\bISO ?[: ] ?\d+,? (?:EV|Shutter)|\$G[PN]RMC")
+# What still shows that JSON was a transcript, when it no longer reads as one.
+DAMAGED_JSON = re.compile(
+    r'"tStartMs"|(?:\A\s*|"(?:segments|chunks|snippets)"\s*:\s*)\[\s*\{'
+    r'(?=[^{}]*"text")[^{}]*"(?:start"|timestamp": ?\[)'
+)
 TRACK_SAMPLE = 10  # screens
 
 
@@ -44,7 +49,7 @@ def read_captions(path: Path) -> list[Word]:
 def _file_cues(path: Path) -> list[Cue]:
     if _is_too_large(path):
         raise BadTranscript(f"captions too large: {path} is over {MAX_MB} MB")
-    text = unicodedata.normalize("NFC", read_text(path))
+    text = unicodedata.normalize("NFC", read_text(path)).replace("\0", " ")
     return (json_cues if JSON.match(text) else subtitle_cues)(text) if text.strip() else []
 
 
@@ -56,10 +61,12 @@ def _holds_captions(path: Path) -> bool:
     """Bad captions count, so that the user hears of them. But much that is called .json was never meant as any."""
     if path.suffix.lower() != ".json":
         return _is_too_large(path) or not READINGS.search(read_text(path), endpos=2000)
+    if _is_too_large(path):
+        return False
     try:
         return bool(_file_cues(path))
-    except (ValueError, BadTranscript):
-        return False
+    except ValueError:
+        return bool(DAMAGED_JSON.search(read_text(path)))
 
 
 def _has_track(video: Path) -> bool:
