@@ -15,12 +15,12 @@ from timing import best_of, compare, plain, project, test_data, vidcause
 from vidcause.files import write_json
 from vidcause.models import fetch_model
 from vidcause.whyact.annotations import read_annotations
+from vidcause.whyact.methods.fusion.method import Fusion
 from vidcause.whyact.methods.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORDS
 from vidcause.whyact.networks.base import Network, Question
 from vidcause.whyact.networks.entailment import Entailer
 from vidcause.whyact.networks.likelihood import Completer
 from vidcause.whyact.networks.prompts import NO_ANSWER, hypotheses, multiple_choice
-from vidcause.whyact.settings import Fusion
 
 
 def race(name: str, network: Network, score_one: Callable[[str, str], float], questions: list[Question]) -> None:
@@ -37,9 +37,9 @@ def race(name: str, network: Network, score_one: Callable[[str, str], float], qu
 def models(scorer: Scorer) -> None:
     clips = read_annotations(test_data() / "whyact/dev.json").clips[::22]
     claims = [Question(str(clip.passage(ENTAILMENT_WORDS)), hypotheses(clip)) for clip in clips]
-    race("Entailment", Entailer(fetch_model(Fusion().entailment_model)), scorer.entail, claims)
+    race("Entailment", Entailer(fetch_model(Fusion().settings.entailment_model)), scorer.entail, claims)
     choices = [Question(multiple_choice(c, c.passage(CHOICE_WORDS)), (*c.reasons, NO_ANSWER)) for c in clips]
-    race("T5", Completer(fetch_model(Fusion().choice_model)), scorer.complete, choices)
+    race("T5", Completer(fetch_model(Fusion().settings.choice_model)), scorer.complete, choices)
 
 
 def workflow(actions: int) -> None:

@@ -8,9 +8,9 @@ import transformers
 
 from vidcause.whyact.annotations import read_annotations
 from vidcause.whyact.clip import Clip
+from vidcause.whyact.methods.fusion.method import Fusion
 from vidcause.whyact.methods.fusion.signals import CHOICE_WORDS, ENTAILMENT_WORDS
 from vidcause.whyact.networks.prompts import NO_ANSWER, hypotheses, multiple_choice
-from vidcause.whyact.settings import Fusion
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -23,7 +23,7 @@ class Scorer:
                 kind.from_pretrained(name, dtype=torch.float32).to(DEVICE),
                 transformers.AutoTokenizer.from_pretrained(name),
             )
-            for kind, name in zip((*kinds, transformers.AutoModel), Fusion().models, strict=True)
+            for kind, name in zip((*kinds, transformers.AutoModel), Fusion().model_names, strict=True)
         )
 
     @torch.inference_mode()

@@ -102,7 +102,7 @@ def plant_whyact(clip_file):
         for method, threshold in (("fusion", 0.5), ("all_reasons", 0.2))
     }
     write_table(predictions, as_table(decided, study.test))
-    write_json(fitted, {})
+    write_json(fitted, {method: {"method": method} for method in decided})
     evaluate_reasons.main(parts.STUDY, answers, predictions, fitted, [], "user", ["fusion"], parts.REASONS)
     clip_frames.main([parts.CLIPS, parts.REASONS], 0, parts.CLIP_FRAMES)
     points = [{"action": "clean", "object": noun, "count": 1, "x": 0.5, "y": 0.5} for noun in ("sink", "<i>", "hob")]

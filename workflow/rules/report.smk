@@ -2,7 +2,6 @@ from functools import cache
 
 from vidcause import report
 from vidcause.report import parts as report_files
-from vidcause.whyact import OBJECTS_VERSION
 
 OBJECTS_MODEL = model_file(CONFIG.whyact.similarity.model)
 # What an offline run needs fetched.
@@ -68,16 +67,14 @@ rule map_objects:
         lambda wildcards: report_parts().inputs(report_parts().whyact),
         model=OBJECTS_MODEL,
     output:
-        report_files.OBJECTS,
+        out=report_files.OBJECTS,
     log:
         "results/logs/report/map_objects.log",
     params:
         clips=lambda wildcards: str(report_parts().transcripts),
         watch=lambda wildcards: report_parts().watch(report_parts().whyact),
-        version=OBJECTS_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.map_objects --clips {params.clips:q} --model {input.model:q} --out {output:q}"
-        " --log {log:q}"
+    script:
+        JOB
 
 
 rule build_report:

@@ -1,8 +1,9 @@
 from vidcause.paths import RESOURCES
-from vidcause.whyact import mining
 from vidcause.planning import vlogs
+from vidcause.whyact.mining.actions import read_actions
 
 VLOG_PLAN = str(vlogs.PLAN)
+SPEECH_MODEL = [model_file(CONFIG.whyact.speech_model)] if CONFIG.whyact.speech_model else []
 # What an offline run needs fetched. The videos are known only once their captions, or their speech, are mined.
 WHYACT_CORPUS_FETCH = ["results/whyact/fetched.txt"] if CONFIG.has_vlogs else []
 
@@ -23,7 +24,8 @@ def vlog_downloads(wildcards):
     return download_files(checkpoints.list_vlogs.get().output[0], "videos")
 
 
-SPEECH_MODEL = [model_file(CONFIG.whyact.speech_model)] if CONFIG.whyact.speech_model else []
+def listed_actions(wildcards):
+    return checked(read_actions, CONFIG.whyact.actions)
 
 
 localrules:
@@ -39,32 +41,31 @@ rule make_demo_vlogs:
     input:
         script=RESOURCES / "demo/vlogs.yaml",
     output:
-        directory(vlogs.DEMO_VLOGS),
+        out=f"{vlogs.DEMO_VLOGS}.json",
     log:
         "results/logs/whyact/make_demo_vlogs.log",
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.make_demo_vlogs --script {input.script:q} --out {output:q} --log {log:q}"
+    params:
+        folder=vlogs.DEMO_VLOGS,
+    script:
+        JOB
 
 
 checkpoint list_vlogs:
     input:
-        [vlogs.DEMO_VLOGS] if CONFIG.is_demo else [],
+        demo=rules.make_demo_vlogs.output if CONFIG.is_demo else [],
     output:
-        VLOG_PLAN,
+        out=VLOG_PLAN,
     log:
         "results/logs/whyact/list_vlogs.log",
     retries: 0
     resources:
         youtube=1,
     params:
-        sources=lambda wildcards: json.dumps(checked(vlogs.vlog_sources, CONFIG)),
-        watch=lambda wildcards: checked(vlogs.watch_vlogs, CONFIG),
-        download=DOWNLOAD_RESULT,
+        sources=lambda wildcards: checked(vlogs.vlog_sources, CONFIG),
+        download=CONFIG.download,
         shard_size=CONFIG.shard_size,
-        round=lambda wildcards: plan_round(vlogs.PLAN),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.list_vlogs --sources {params.sources:q} --download {DOWNLOAD:q}"
-        " --shard-size {params.shard_size:q} --plan-round {params.round:q} --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule fetch_captions:
@@ -72,18 +73,16 @@ rule fetch_captions:
         shard=vlog_shard_before("captions"),
         model=SPEECH_MODEL,
     output:
-        shard_file(vlogs.PLAN, "{shard}", "captions"),
+        out=shard_file(vlogs.PLAN, "{shard}", "captions"),
     log:
         "results/logs/whyact/fetch_captions/{shard}.log",
     retries: 0
     resources:
         youtube=1,
     params:
-        download=DOWNLOAD_RESULT,
-        versions=(mining.WORDS_VERSION, mining.SPEECH_VERSION),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_captions --shard {input.shard:q} --model {input.model:q}"
-        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
+        download=CONFIG.download,
+    script:
+        JOB
 
 
 rule transcribe_vlogs:
@@ -91,81 +90,72 @@ rule transcribe_vlogs:
         shard=vlog_shard_before("speech"),
         model=SPEECH_MODEL,
     output:
-        shard_file(vlogs.PLAN, "{shard}", "speech"),
+        out=shard_file(vlogs.PLAN, "{shard}", "speech"),
     log:
         "results/logs/whyact/transcribe_vlogs/{shard}.log",
     threads: ALL_CORES
     resources:
         gpu=GPUS,
-    params:
-        version=mining.SPEECH_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.transcribe_vlogs --shard {input.shard:q} --model {input.model:q}"
-        " --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule mine_vlogs:
     input:
         shard=vlog_shard_before("mentions"),
     output:
-        shard_file(vlogs.PLAN, "{shard}", "mentions"),
+        out=shard_file(vlogs.PLAN, "{shard}", "mentions"),
     log:
         "results/logs/whyact/mine_vlogs/{shard}.log",
     params:
-        settings=CONFIG.whyact.mentions.model_dump_json(),
-        sheet=vlogs.action_sheet(CONFIG),
-        watch=lambda wildcards: checked(vlogs.watch_actions, CONFIG, False),
-        versions=(mining.WORDS_VERSION, mining.MENTIONS_VERSION),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.mine_vlogs --shard {input.shard:q} --settings {params.settings:q}"
-        " --sheet {params.sheet:q} --out {output:q} --log {log:q}"
+        settings=CONFIG.whyact.mentions,
+        actions=lambda wildcards: sorted(listed_actions(wildcards)),
+        sheet=lambda wildcards: CONFIG.whyact.actions,
+    script:
+        JOB
 
 
 rule fetch_vlogs:
     input:
         shard=vlog_shard_before("videos"),
     output:
-        shard_file(vlogs.PLAN, "{shard}", "videos"),
+        out=shard_file(vlogs.PLAN, "{shard}", "videos"),
     log:
         "results/logs/whyact/fetch_vlogs/{shard}.log",
     retries: 0
     resources:
         youtube=1,
     params:
-        settings=CONFIG.whyact.clips.model_dump_json(),
-        download=DOWNLOAD_RESULT,
-        versions=(mining.MOTION_VERSION, mining.CLIPS_VERSION),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_vlogs --shard {input.shard:q} --settings {params.settings:q}"
-        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
+        settings=CONFIG.whyact.clips,
+        download=CONFIG.download,
+    script:
+        JOB
 
 
 rule fetch_whyact_corpus:
     input:
-        vlog_downloads,
-        [] if CONFIG.is_demo else SPEECH_MODEL,
+        shards=vlog_downloads,
+        models=[] if CONFIG.is_demo else SPEECH_MODEL,
     output:
-        "results/whyact/fetched.txt",
+        out="results/whyact/fetched.txt",
     log:
         "results/logs/whyact/fetch_whyact_corpus.log",
-    shell:
-        "date >{output:q} 2>{log:q}"
+    script:
+        JOB
 
 
 rule cut_clips:
     input:
         shard=vlog_shard_before("clips"),
     output:
-        shard_file(vlogs.PLAN, "{shard}", "clips"),
+        out=shard_file(vlogs.PLAN, "{shard}", "clips"),
     log:
         "results/logs/whyact/cut_clips/{shard}.log",
     threads: ALL_CORES
     params:
-        settings=CONFIG.whyact.clips.model_dump_json(),
-        versions=(mining.MOTION_VERSION, mining.CLIPS_VERSION),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.cut_clips --shard {input.shard:q} --settings {params.settings:q}"
-        " --out {output:q} --log {log:q}"
+        settings=CONFIG.whyact.clips,
+    script:
+        JOB
 
 
 rule collect_clips:
@@ -178,12 +168,10 @@ rule collect_clips:
     log:
         "results/logs/whyact/collect_clips.log",
     params:
-        sheet=vlogs.action_sheet(CONFIG),
-        watch=lambda wildcards: checked(vlogs.watch_actions, CONFIG, True),
-        allow_missing=str(CONFIG.download.allow_missing),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.collect_clips --shards {input.shards:q} --sheet {params.sheet:q}"
-        " --allow-missing {params.allow_missing:q} --clips {output.clips:q} --videos {output.videos:q} --log {log:q}"
+        actions=listed_actions,
+        allow_missing=CONFIG.download.allow_missing,
+    script:
+        JOB
 
 
 include: "whyact_proposal.smk"

@@ -1,15 +1,25 @@
-from vidcause.whyact.settings import METHODS as REASON_METHODS
-from vidcause.whyact import networks, visual
-from vidcause.whyact.methods import fusion
-from vidcause.planning import reasons as reason_inputs
+from typing import get_args
 
-REASONS = reason_inputs.settings_of(CONFIG)
-REASON_CLIPS = "results/whyact/study.json"
-FOOTAGE_PLAN = str(reason_inputs.PLAN)
-TEXT_MODELS = {method: list(map(model_file, REASONS.text_models(method))) for method in REASON_METHODS}
-VISUAL_MODELS = {kind: model_file(REASONS.visual.model_for(kind)) for kind in ("objects", "captions", "features")}
+from vidcause.planning import reasons
+from vidcause.plugins import folder_name, method_name
+from vidcause.whyact.clipset import GATHERED
+from vidcause.whyact.visual import Kind
+
+REASONS = reasons.settings_of(CONFIG)
+VISUAL_MODELS = {kind: model_file(REASONS.visual.model_for(kind)) for kind in get_args(Kind)}
 # What an offline run needs fetched.
 WHYACT_FETCH = ["results/whyact/reasons_fetched.txt"] if CONFIG.has_whyact else []
+
+
+def reason_method(wildcards):
+    return checked(REASONS.method, method_name(wildcards.method))
+
+
+def text_models(names):
+    return [model_file(model) for name in names for model in REASONS.method(name).model_names]
+
+
+TEXT_MODELS = text_models(REASONS.scored_methods)
 
 
 def clip_descriptions(kinds):
@@ -36,58 +46,50 @@ localrules:
 
 rule fetch_whyact_annotations:
     output:
-        reason_inputs.PUBLISHED,
+        out=reasons.PUBLISHED,
     log:
         "results/logs/whyact/fetch_whyact_annotations.log",
     retries: 0
     params:
-        downloads=str(CONFIG.download.folder),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_whyact_annotations --downloads {params.downloads:q} --out {output:q}"
-        " --log {log:q}"
+        downloads=lambda wildcards: CONFIG.download.folder,
+    script:
+        JOB
 
 
 rule gather_clips:
     input:
-        annotations=lambda wildcards: checked(reason_inputs.annotation_files, CONFIG),
-        mined=reason_inputs.mined_table(CONFIG),
+        annotations=lambda wildcards: checked(reasons.annotation_files, CONFIG),
+        mined=reasons.mined_table(CONFIG),
     output:
-        study=REASON_CLIPS,
+        clips=GATHERED,
         answers="results/whyact/test_answers.json",
     log:
         "results/logs/whyact/gather_clips.log",
-    params:
-        version=networks.SCORES_VERSION,
-        watch=lambda wildcards: checked(reason_inputs.watch_annotations, CONFIG),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.gather_clips --annotations {input.annotations:q} --mined {input.mined:q}"
-        " --study {output.study:q} --answers {output.answers:q} --log {log:q}"
+    script:
+        JOB
 
 
 checkpoint list_footage:
     input:
-        REASON_CLIPS,
+        clips=GATHERED,
     output:
-        FOOTAGE_PLAN,
+        out=str(reasons.PLAN),
     log:
         "results/logs/whyact/list_footage.log",
     params:
-        folder=str(REASONS.video_folder or ""),
-        watch=lambda wildcards: checked(project.watch_inputs, [REASONS.video_folder]),
+        folder=lambda wildcards: REASONS.video_folder,
         shard_size=CONFIG.shard_size,
-        round=lambda wildcards: plan_round(reason_inputs.PLAN),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.list_footage --study {input:q} --folder {params.folder:q}"
-        " --shard-size {params.shard_size:q} --plan-round {params.round:q} --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule fetch_footage:
     input:
-        shard=shard_file(reason_inputs.PLAN, "{shard}"),
-        study=REASON_CLIPS,
+        shard=shard_file(reasons.PLAN, "{shard}"),
+        clips=GATHERED,
         models=[VISUAL_MODELS[kind] for kind in REASONS.visual_kinds],
     output:
-        shard_file(reason_inputs.PLAN, "{shard}", "videos"),
+        out=shard_file(reasons.PLAN, "{shard}", "videos"),
     log:
         "results/logs/whyact/fetch_footage/{shard}.log",
     retries: 0
@@ -96,35 +98,31 @@ rule fetch_footage:
     params:
         kinds=REASONS.visual_kinds,
         precision=REASONS.precision,
-        download=DOWNLOAD_RESULT,
-        version=visual.VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.fetch_footage --shard {input.shard:q} --study {input.study:q}"
-        " --kinds {params.kinds:q} --models {input.models:q} --precision {params.precision:q}"
-        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
+        download=CONFIG.download,
+    script:
+        JOB
 
 
 rule fetch_reason_inputs:
     input:
-        lambda wildcards: checked(reason_inputs.annotation_files, CONFIG),
-        [TEXT_MODELS[method] for method in REASONS.scored_methods],
-        [VISUAL_MODELS[kind] for kind in REASONS.visual_kinds],
-        footage_downloads,
+        annotations=lambda wildcards: checked(reasons.annotation_files, CONFIG),
+        models=[*TEXT_MODELS, *(VISUAL_MODELS[kind] for kind in REASONS.visual_kinds)],
+        shards=footage_downloads,
     output:
-        "results/whyact/reasons_fetched.txt",
+        out="results/whyact/reasons_fetched.txt",
     log:
         "results/logs/whyact/fetch_reason_inputs.log",
-    shell:
-        "date >{output:q} 2>{log:q}"
+    script:
+        JOB
 
 
 rule describe_clips:
     input:
         shard=located_footage,
-        study=REASON_CLIPS,
+        clips=GATHERED,
         model=lambda wildcards: VISUAL_MODELS[wildcards.kind],
     output:
-        shard_file(reason_inputs.PLAN, "{shard}", "{kind}"),
+        out=shard_file(reasons.PLAN, "{shard}", "{kind}"),
     log:
         "results/logs/whyact/describe_clips/{shard}.{kind}.log",
     wildcard_constraints:
@@ -134,72 +132,65 @@ rule describe_clips:
         gpu=GPUS,
     params:
         precision=REASONS.precision,
-        allow_missing=str(CONFIG.download.allow_missing),
-        version=visual.VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.describe_clips --shard {input.shard:q} --study {input.study:q}"
-        " --kind {wildcards.kind:q} --model {input.model:q} --precision {params.precision:q}"
-        " --allow-missing {params.allow_missing:q} --out {output:q} --log {log:q}"
+        allow_missing=CONFIG.download.allow_missing,
+    script:
+        JOB
 
 
 rule score_reasons:
     input:
-        study=REASON_CLIPS,
-        models=lambda wildcards: TEXT_MODELS[wildcards.method],
-        descriptions=lambda wildcards: clip_descriptions(REASON_METHODS[wildcards.method][1]),
+        clips=GATHERED,
+        models=lambda wildcards: [model_file(name) for name in reason_method(wildcards).model_names],
+        descriptions=lambda wildcards: clip_descriptions(reason_method(wildcards).sees),
     output:
-        "results/whyact/scores/{method}.parquet",
+        out="results/whyact/scores/{method}.parquet",
     log:
         "results/logs/whyact/score_reasons/{method}.log",
     wildcard_constraints:
-        method="|".join(REASON_METHODS),
-    threads: ALL_CORES
+        method=r"[\w.]+",
+    threads: lambda wildcards: ALL_CORES if reasons.is_heavy(reason_method(wildcards)) else 1
     resources:
-        gpu=GPUS,
+        gpu=lambda wildcards: GPUS * reason_method(wildcards).wants_gpu,
     params:
-        settings=lambda wildcards: REASONS.scoring(wildcards.method),
-        versions=(networks.SCORES_VERSION, fusion.VERSION),
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.score_reasons --method {wildcards.method:q} --study {input.study:q}"
-        " --settings {params.settings:q} --models {input.models:q} --descriptions {input.descriptions:q}"
-        " --out {output:q} --log {log:q}"
+        settings=lambda wildcards: reasons.scoring_settings(reason_method(wildcards)),
+        version=lambda wildcards: reason_method(wildcards).version,
+        precision=REASONS.precision,
+        markers=lambda wildcards: REASONS.mentions.markers,
+        min_confidence=lambda wildcards: REASONS.visual.min_confidence * ("objects" in reason_method(wildcards).sees),
+    script:
+        JOB
 
 
 rule predict_reasons:
     input:
-        study=REASON_CLIPS,
-        scores=expand("results/whyact/scores/{method}.parquet", method=REASONS.scored_methods),
-        models=TEXT_MODELS["fusion"] if "fusion" in REASONS.methods else [],
+        clips=GATHERED,
+        scores=[f"results/whyact/scores/{folder_name(name)}.parquet" for name in REASONS.scored_methods],
+        models=list(dict.fromkeys(TEXT_MODELS)),
     output:
         predictions="results/whyact/predictions.parquet",
         fitted="results/whyact/fitted.json",
     log:
         "results/logs/whyact/predict_reasons.log",
     params:
-        fusion=lambda wildcards: REASONS.fusion.model_dump_json(),
-        watch=lambda wildcards: checked(reason_inputs.watch_coefficients, CONFIG),
-        version=fusion.VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.predict_reasons --study {input.study:q} --scores {input.scores:q}"
-        " --fusion {params.fusion:q} --models {input.models:q} --out {output.predictions:q}"
-        " --fitted {output.fitted:q} --log {log:q}"
+        settings=lambda wildcards: reasons.all_settings(REASONS),
+        versions=[REASONS.method(name).version for name in REASONS.run_methods],
+    script:
+        JOB
 
 
 rule evaluate_reasons:
     input:
-        study=REASON_CLIPS,
+        clips=GATHERED,
         answers="results/whyact/test_answers.json",
         predictions="results/whyact/predictions.parquet",
         fitted="results/whyact/fitted.json",
         descriptions=lambda wildcards: clip_descriptions(REASONS.visual_kinds),
     output:
-        "results/whyact/metrics.json",
+        out="results/whyact/metrics.json",
     log:
         "results/logs/whyact/evaluate_reasons.log",
     params:
-        dataset=lambda wildcards: checked(reason_inputs.dataset_name, CONFIG),
-        methods=REASONS.methods,
-    shell:
-        "{PYTHON:q} -m vidcause.whyact.jobs.evaluate_reasons --study {input.study:q} --answers {input.answers:q}"
-        " --predictions {input.predictions:q} --fitted {input.fitted:q} --descriptions {input.descriptions:q}"
-        " --dataset {params.dataset:q} --methods {params.methods:q} --out {output:q} --log {log:q}"
+        dataset=lambda wildcards: checked(reasons.dataset_name, CONFIG),
+        methods=list(REASONS.methods),
+    script:
+        JOB

@@ -13,14 +13,15 @@ from vidcause.models import Model
 from vidcause.whyact.clip import Clip, Labelled
 from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.explain import predict_reasons
-from vidcause.whyact.jobs.predict_reasons import UNSEEN_ACTION, by_fusion
 from vidcause.whyact.methods.fusion.coefficients import SHIPPED, ready_made
 from vidcause.whyact.methods.fusion.decide import best_set
+from vidcause.whyact.methods.fusion.method import UNSEEN_ACTION, Fusion
 from vidcause.whyact.methods.fusion.regression import fit, predict
 from vidcause.whyact.metric import calibration, evaluate
-from vidcause.whyact.settings import SMALL_FUSION, Fusion
+from vidcause.whyact.settings import WhyAct
 
 NOTHING = Labelled([], [])
+SMALL_FUSION = Fusion().for_demo()
 
 
 def models_named(names):
@@ -34,8 +35,10 @@ def simulated(name, count):
     for number in range(count):
         action, key = number % 4, f"{name}{number}"
         clips.append(Clip(f"action{action}", tuple("abcd"), "word", 0, clip_id=key, video_id=f"{name}{number // 8}"))
-        signals[key] = rng.normal(size=(4, 4))
-        right = rng.random(4) < expit(1.5 * signals[key][:, 1] + 3 * (np.arange(4) == action) - 2)
+        signals[key] = dict(
+            zip(("choice", "entailment", "similarity", "no_answer"), rng.normal(size=(4, 4)).T, strict=True)
+        )
+        right = rng.random(4) < expit(1.5 * signals[key]["entailment"] + 3 * (np.arange(4) == action) - 2)
         answers.append(np.append(right, not right.any()))
     return Labelled(clips, answers), signals
 
@@ -77,14 +80,15 @@ def test_the_unseen_action_row_uses_no_label_of_that_action():
     pairs = zip(dev.clips, dev.answers, strict=True)
     changed = Labelled(dev.clips, [np.roll(a, 1) if clip.action == "action0" else a for clip, a in pairs])
     before, after = (
-        by_fusion(ClipSet(labels, test.clips, [], []), signals | more, Fusion(), models_named("xyz"))[0]
+        Fusion().decide(ClipSet(labels, test.clips, [], []), signals | more, models_named("xyz"))
         for labels in (dev, changed)
     )
 
-    def same(method, clip):
-        return np.array_equal(before[method][clip][1].scores, after[method][clip][1].scores)
+    def same(first, second):
+        return [np.array_equal(a.scores, b.scores) for a, b in zip(first[:2], second[:2], strict=True)]
 
-    assert [same(UNSEEN_ACTION, 0), same(UNSEEN_ACTION, 1), same("fusion", 0)] == [True, False, False]
+    assert same(before.variants[UNSEEN_ACTION], after.variants[UNSEEN_ACTION]) == [True, False]
+    assert same(before.decisions, after.decisions) == [False, False]
 
 
 def test_a_dev_set_in_which_every_clip_has_a_reason_can_be_fitted():
@@ -93,11 +97,11 @@ def test_a_dev_set_in_which_every_clip_has_a_reason_can_be_fitted():
     assert max(found.scores[-1] for found in predict(fit(dev, signals), dev, dev.clips, signals, 0.5)) < 0.05
 
 
-@pytest.mark.parametrize("settings", [Fusion(), SMALL_FUSION])
-def test_coefficients_are_shipped_for_these_models_and_yield_to_a_large_dev_set(settings):
-    models = models_named(settings.models)
+@pytest.mark.parametrize("method", [Fusion(), SMALL_FUSION])
+def test_coefficients_are_shipped_for_these_models_and_yield_to_a_large_dev_set(method):
+    models = models_named(method.model_names)
     shipped = ready_made(models, dev_clips=0)
-    assert (shipped.models, shipped.dev_clips) == (settings.models, 224)
+    assert (shipped.models, shipped.dev_clips) == (method.model_names, 224)
     assert ready_made(models_named(shipped.revisions), dev_clips=99) == shipped
     assert ready_made(models, dev_clips=100) is None
 
@@ -109,7 +113,7 @@ def test_coefficients_that_do_not_suit_are_refused():
         ready_made(models_named("xyz"), 5, SHIPPED / "small.json")
     Path("edited.json").write_text((SHIPPED / "small.json").read_text().replace("log_reasons", "size"))
     with pytest.raises(UserError, match=r"edited\.json is not a file of fusion coefficients.*log_reasons"):
-        ready_made(models_named(SMALL_FUSION.models), 5, Path("edited.json"))
+        ready_made(models_named(SMALL_FUSION.model_names), 5, Path("edited.json"))
 
 
 def test_real_models_find_the_stated_reason_of_a_new_action_with_no_annotations():
@@ -120,7 +124,9 @@ def test_real_models_find_the_stated_reason_of_a_new_action_with_no_annotations(
         "I knit in the evening because it helps me relax when I am stressed.",
     ]
     clips = [Clip("knit", reasons, sentence, 2) for sentence in sentences]
-    *found, reordered = predict_reasons([*clips, replace(clips[0], reasons=reasons[::-1])], SMALL_FUSION, "float32")
+    *found, reordered = predict_reasons(
+        [*clips, replace(clips[0], reasons=reasons[::-1])], WhyAct(precision="float32").for_demo()
+    )
     assert [each.scores.argmax() for each in found] == [0, 1, 2]
     assert all(each.chosen[index] and not each.chosen[-1] for index, each in enumerate(found))
     assert reordered.scores[[2, 1, 0, 3]] == pytest.approx(found[0].scores, abs=1e-3)

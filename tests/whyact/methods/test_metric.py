@@ -8,8 +8,16 @@ from sklearn import metrics
 
 from vidcause.whyact.annotations import read_annotations
 from vidcause.whyact.clip import Clip, Decision, Labelled
-from vidcause.whyact.methods.thresholds import all_reasons, apply_threshold, choose_threshold, most_frequent
+from vidcause.whyact.clipset import ClipSet
+from vidcause.whyact.methods import METHODS
+from vidcause.whyact.methods.base import Context, measure
+from vidcause.whyact.methods.thresholds import apply_threshold, choose_threshold
 from vidcause.whyact.metric import MEASURES, calibration, evaluate
+
+
+def baseline(name, dev, clips):
+    method = METHODS[name]()
+    return method.decide(ClipSet(dev, clips, [], []), measure(method, clips, Context(dev=dev)), []).decisions
 
 
 def made_up(seed, count):
@@ -29,8 +37,8 @@ def test_baselines_match_the_published_figures(test_data):
     dev, test = (read_annotations(test_data / f"whyact/{name}.json") for name in ("dev", "test"))
     assert (len(dev.clips), len(test.clips)) == (224, 853)
     for predictions, expected in [
-        (most_frequent(dev, test.clips), [73.42, 51.90, 36.57, 40.60]),
-        (all_reasons(test.clips), [39.69, 30.08, 91.13, 43.46]),
+        (baseline("most_frequent", dev, test.clips), [73.42, 51.90, 36.57, 40.60]),
+        (baseline("all_reasons", dev, test.clips), [39.69, 30.08, 91.13, 43.46]),
     ]:
         found = evaluate(test, predictions)
         assert [round(100 * found[name], 2) for name in MEASURES[:4]] == expected
@@ -80,7 +88,7 @@ def test_no_threshold_beats_the_chosen_one(seed):
 def test_most_frequent_keeps_ties_and_says_every_reason_for_an_action_missing_from_dev():
     clip = Clip("eat", ("hungry", "bored", "habit"), "eat", 0)
     dev = Labelled([clip, clip], [np.array([True, False, False, False]), np.array([False, True, False, False])])
-    known, unknown = most_frequent(dev, [clip, replace(clip, action="cook")])
+    known, unknown = baseline("most_frequent", dev, [clip, replace(clip, action="cook", clip_id="other")])
     assert known.chosen.tolist() == [True, True, False, False]
     assert unknown.chosen.tolist() == [True, True, True, False]
 

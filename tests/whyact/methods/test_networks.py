@@ -12,14 +12,16 @@ from vidcause.tables.features import features_writer
 from vidcause.whyact.annotations import read_annotations
 from vidcause.whyact.clip import Clip, Labelled
 from vidcause.whyact.clipset import ClipSet
+from vidcause.whyact.methods.base import Context
+from vidcause.whyact.methods.cosine import CosineMarkers
 from vidcause.whyact.methods.fill_blank.network import BlankFiller, blanked_reasons
+from vidcause.whyact.methods.fill_blank.settings import FineTuning
 from vidcause.whyact.methods.fusion.signals import measure_signals
 from vidcause.whyact.networks.base import Question
 from vidcause.whyact.networks.entailment import Entailer
 from vidcause.whyact.networks.likelihood import Completer
-from vidcause.whyact.networks.prompts import filling, gerund, hypotheses, near_marker, with_blank
+from vidcause.whyact.networks.prompts import filling, gerund, hypotheses, with_blank
 from vidcause.whyact.networks.similarity import Embedder
-from vidcause.whyact.settings import FillBlank
 
 CLIP = Clip("clean", ("habit", "remove dirt"), "so I clean the floor", 5, "we came back", "since there is mud")
 
@@ -90,7 +92,7 @@ def test_a_long_transcript_keeps_the_words_around_its_verb(tiny):
     assert 80 < network.count_tokens(text) <= 96
     assert min(text.count("rice"), text.count("milk")) > 30
     models = [tiny.t5, tiny.nli, tiny.sentence]
-    assert np.isfinite(measure_signals([long], models)).all()
+    assert np.isfinite(list(measure_signals([long], models)[0].values())).all()
     with pytest.raises(UserError, match="reasons of the clip 'long' alone are longer"):
         measure_signals([replace(long, reasons=("habit " * 200,))], models)
 
@@ -117,8 +119,9 @@ def test_wordings():
         "shopping writing traveling playing seeing dying being arguing fixing quitting waking up eating using"
     )
     assert str(with_blank(CLIP.passage(2))) == "so I clean because <extra_id_0> the floor"
-    assert str(near_marker(CLIP, ["because", "since"], 9)) == "the floor since there is "
-    assert near_marker(CLIP, ["thus"], 9) == CLIP.passage()
+    near_marker = CosineMarkers({"marker_characters": 9}).passage
+    assert str(near_marker(CLIP, Context(markers=["because", "since"]))) == "the floor since there is "
+    assert near_marker(CLIP, Context(markers=["thus"])) == CLIP.passage()
     spoken = Clip("eat", ("x",), "I eat because I am hungry. Then I rest because", 2)
     assert [(str(passage), reason) for passage, reason in blanked_reasons(spoken, 2)] == [
         ("I eat because <extra_id_0> Then I", "I am hungry")
@@ -130,7 +133,7 @@ def test_no_transcript_of_a_test_video_is_learnt_from():
     assert ClipSet(Labelled([a, b], []), test=[a], mined=[a, c], dropped=[a]).unlabelled == [b, c]
 
 
-QUICK = FillBlank(unlabelled_epochs=0, dev_epochs=30, learning_rate=0.01)
+QUICK = FineTuning(unlabelled_epochs=0, dev_epochs=30, learning_rate=0.01)
 
 
 def test_each_stage_learns_its_answers_and_the_weights_are_kept(tiny, monkeypatch):

@@ -10,7 +10,10 @@ from vidcause.errors import BadVideo
 from vidcause.files import read_json, write_json
 from vidcause.media.geometry import Geometry
 from vidcause.models import fetch_model
-from vidcause.whyact.visual.descriptions import premise
+from vidcause.whyact.clip import Clip
+from vidcause.whyact.methods.base import Context
+from vidcause.whyact.methods.nli import NliObjectsCaptions
+from vidcause.whyact.visual.descriptions import Description, read_sights
 from vidcause.whyact.visual.sampling import Cut, Sampling, sample_cut
 from vidcause.whyact.visual.slots import HEAVY_OVERLAP, Slot, merge_slots
 from vidcause.whyact.visual.viewers import Captioner, Detector
@@ -18,6 +21,11 @@ from vidcause.whyact.visual.viewers import Captioner, Detector
 
 def pictures(video, span_s, sampling):
     return np.concatenate(list(sample_cut(Cut(video, span_s, sampling, Path()))))
+
+
+def premise(files, min_confidence):
+    sights = read_sights([Description("c", kind, file) for kind, file in files.items()], min_confidence)
+    return str(NliObjectsCaptions().premise(Clip("eat", ("hunger",), "I eat", 2, clip_id="c"), Context(sights=sights)))
 
 
 def test_a_clip_is_cut_at_its_annotated_times():

@@ -1,29 +1,26 @@
 import json
 from pathlib import Path
 
-import pandas as pd
 import pytest
 import yaml
 
+from support.reasons import run_reason_jobs
 from support.videos import noise_video
 from support.youtube import QUICK
 from vidcause import Explanation, Reason, UserError, load_clips, why
 from vidcause.cli import main
 from vidcause.cli.why import as_text
 from vidcause.files import read_json, write_json
-from vidcause.models import fetch_model
 from vidcause.settings import Download
 from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.jobs import (
     collect_clips,
     cut_clips,
-    gather_clips,
     list_vlogs,
     mine_vlogs,
-    predict_reasons,
-    score_reasons,
 )
 from vidcause.whyact.methods.fusion.coefficients import SHIPPED
+from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.demo import as_vtt, speak
 from vidcause.whyact.settings import WhyAct
 
@@ -40,7 +37,7 @@ LINES = speak(
 @pytest.fixture(autouse=True)
 def _own_log_handlers(monkeypatch):
     """The command adds one, which would outlive the output that it writes to."""
-    monkeypatch.setattr("vidcause.log.handlers", [])
+    monkeypatch.setattr("vidcause.progress.log.handlers", [])
 
 
 @pytest.fixture
@@ -66,18 +63,13 @@ def vlog():
 
 
 def run_the_rules(settings):
-    shard, study, scores = Path("shard.json"), Path("study.json"), Path("fusion.parquet")
-    clips, models = Path("results/whyact/clips.parquet"), [Path(f"model{n}.json") for n in range(3)]
-    list_vlogs.main(("vlogs",), Download(), 128, 0, Path("results/whyact/plan.json"))
-    mine_vlogs.main(Path("results/whyact/shards/0.json"), settings.mentions, shard)
+    shard, clips, actions = Path("shard.json"), Path("results/whyact/clips.parquet"), read_actions()
+    list_vlogs.main(("vlogs",), Download(), 128, Path("results/whyact/plan.json"))
+    mine_vlogs.main(Path("results/whyact/shards/0.json"), settings.mentions, sorted(actions), shard)
     cut_clips.main(shard, settings.clips, shard)
-    collect_clips.main([shard], False, clips, Path("videos.parquet"))
-    gather_clips.main([], study, Path("answers.json"), clips)
-    for name, file in zip(settings.fusion.models, models, strict=True):
-        write_json(file, fetch_model(name).model_dump())
-    score_reasons.main("fusion", study, settings, models, [], scores)
-    predict_reasons.main(study, [scores], settings.fusion, models, Path("predictions.parquet"), Path("fitted.json"))
-    return pd.read_parquet("predictions.parquet").query("method == 'fusion'").set_index("reason")
+    collect_clips.main([shard], actions, False, clips, Path("videos.parquet"))
+    predictions, _ = run_reason_jobs(settings, mined=clips)
+    return predictions.query("method == 'fusion'").set_index("reason")
 
 
 def test_it_answers_as_the_rules_do_and_leaves_nothing_behind(settings, vlog):

@@ -5,15 +5,16 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from support.reasons import run_reason_jobs
 from support.videos import noise_video
 from support.workflow import jobs_run, snakemake
 from support.youtube import QUICK
 from vidcause.files import read_json, write_json
-from vidcause.models import Model
+from vidcause.planning.reasons import scoring_settings
 from vidcause.whyact.clip import NO_REASON
-from vidcause.whyact.jobs import evaluate_reasons, gather_clips, predict_reasons, score_reasons
+from vidcause.whyact.methods import METHODS
 from vidcause.whyact.methods.fusion.coefficients import SHIPPED
-from vidcause.whyact.settings import SMALL_FUSION, WhyAct
+from vidcause.whyact.settings import WhyAct
 
 METRICS, PREDICTIONS = Path("results/whyact/metrics.json"), Path("results/whyact/predictions.parquet")
 
@@ -38,29 +39,13 @@ def edit(file, change):
     file.write_text(json.dumps(actions))
 
 
-def run_jobs(tiny, settings, methods, annotations, mined=None):
-    """The jobs of the rules, in this process and from an empty store."""
+def run_jobs(settings, methods, annotations, mined=None):
+    """From an empty store."""
     shutil.rmtree("results", ignore_errors=True)
-    settings = WhyAct(**settings)
-    study, answers, fitted = (Path(f"results/{name}.json") for name in ("study", "answers", "fitted"))
-    files = {model.name: Path(f"results/{name}.json") for name, model in vars(tiny).items()}
-    for model in vars(tiny).values():
-        write_json(files[model.name], Model.model_dump(model))
-    gather_clips.main(
-        [annotations / "dev.json", annotations / "test.json"] if annotations else [], study, answers, mined
-    )
-    scores = [Path(f"results/{method}.parquet") for method in methods]
-    for method, out in zip(methods, scores, strict=True):
-        used = WhyAct.model_validate_json(settings.scoring(method))
-        score_reasons.main(method, study, used, [files[name] for name in settings.text_models(method)], [], out)
-    predict_reasons.main(
-        study, scores, settings.fusion, [files[name] for name in settings.fusion.models], PREDICTIONS, fitted
-    )
-    evaluate_reasons.main(study, answers, PREDICTIONS, fitted, [], "user", methods, METRICS)
-    return pd.read_parquet(PREDICTIONS), read_json(METRICS)
+    return run_reason_jobs(WhyAct(**settings, methods=methods), annotations, mined)
 
 
-def test_shuffling_the_test_labels_changes_no_prediction(tiny, settings, annotations):
+def test_shuffling_the_test_labels_changes_no_prediction(settings, annotations):
     def swap_answers(clips):
         clips[0]["answers"], clips[1]["answers"] = clips[1]["answers"], clips[0]["answers"]
 
@@ -70,9 +55,9 @@ def test_shuffling_the_test_labels_changes_no_prediction(tiny, settings, annotat
     edit(annotations / "dev.json", repeat_in_other_videos)
     del settings["fusion"]["coefficients"]
     methods = ["fusion", "cosine", "cosine_markers", "nli", "fill_blank"]
-    predictions, metrics = run_jobs(tiny, settings, methods, annotations)
+    predictions, metrics = run_jobs(settings, methods, annotations)
     edit(annotations / "test.json", swap_answers)
-    shuffled_predictions, shuffled_metrics = run_jobs(tiny, settings, methods, annotations)
+    shuffled_predictions, shuffled_metrics = run_jobs(settings, methods, annotations)
 
     pd.testing.assert_frame_equal(predictions, shuffled_predictions, check_exact=True)
     assert set(predictions["method"]) == {*methods, "fusion_unseen_action", "most_frequent", "all_reasons"}
@@ -81,28 +66,31 @@ def test_shuffling_the_test_labels_changes_no_prediction(tiny, settings, annotat
     assert predictions.query("method == 'nli' and action == 'read'")["clip"].unique().tolist() == [0, 1]
 
 
-def test_mined_clips_get_reasons_with_no_annotations(tiny, settings):
+def test_mined_clips_get_reasons_with_no_annotations(settings):
     words = {"sentence": "I knit a lot", "verb_offset": 2, "sentence_before": "", "sentence_after": ""}
     row = words | {"action": "knit", "reasons": ["habit", "relax"], "video_id": "v", "start_s": 0.0, "end_s": 12.0}
     rows = [row | {"clip_id": status, "status": status, "path": None} for status in ("kept", "dropped")]
     pd.DataFrame(rows).to_parquet("clips.parquet")
-    predictions, metrics = run_jobs(tiny, settings, ["fusion"], None, Path("clips.parquet"))
+    predictions, metrics = run_jobs(settings, ["fusion"], None, Path("clips.parquet"))
     fusion = predictions.query("method == 'fusion'")
     assert fusion[["clip_id", "reason"]].to_numpy().tolist() == [["kept", r] for r in ("habit", "relax", NO_REASON)]
     assert fusion["clip"].isna().all() and fusion["predicted"].any()
     assert (metrics["methods"]["fusion"]["f1"], metrics["clips"]["mined"]) == (None, 1)
 
     pd.DataFrame(rows[1:]).to_parquet("clips.parquet")
-    predictions, metrics = run_jobs(tiny, settings, ["fusion"], None, Path("clips.parquet"))
+    predictions, metrics = run_jobs(settings, ["fusion"], None, Path("clips.parquet"))
     assert predictions.empty and metrics["clips"]["mined"] == 0
 
 
 def test_only_settings_that_change_a_methods_scores_rerun_it():
     plain = WhyAct()
-    edited = WhyAct(fusion={"accuracy_weight": 2}, nli={"window_words": 3}, visual={"min_confidence": 0.5})
-    changed = [method for method in score_reasons.SCORERS if plain.scoring(method) != edited.scoring(method)]
+    edited = WhyAct(fusion={"accuracy_weight": 2}, nli={"window_words": 3})
+    changed = [
+        name for name in METHODS if scoring_settings(plain.method(name)) != scoring_settings(edited.method(name))
+    ]
     assert changed == ["nli", "nli_objects", "nli_captions", "nli_objects_captions"]
-    assert plain.for_demo().fusion == SMALL_FUSION
+    small = edited.for_demo().method("fusion").settings
+    assert (small.choice_model, small.accuracy_weight) == ("google/flan-t5-small", 2)
 
 
 def test_a_visual_method_fetches_videos_and_is_compared_on_the_clips_that_have_one(

@@ -14,11 +14,13 @@ from support.youtube import QUICK
 from vidcause.config import parse_config
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.video import read_videos, write_videos
-from vidcause.errors import UserError
+from vidcause.errors import BadVideo, UserError
 from vidcause.files import read_json, stamp
 from vidcause.media.video.ffmpeg import add_sound
-from vidcause.planning.vlogs import vlog_sources, watch_vlogs
+from vidcause.models import Model
+from vidcause.planning.vlogs import vlog_sources
 from vidcause.settings import Download, Motion
+from vidcause.store.receipts import Audit, Order, receipted
 from vidcause.whyact.jobs import (
     collect_clips,
     count_verbs,
@@ -27,6 +29,7 @@ from vidcause.whyact.jobs import (
     fetch_vlogs,
     list_vlogs,
     mine_vlogs,
+    transcribe_vlogs,
 )
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.demo import as_json3, as_vtt, speak, write_vlog
@@ -57,15 +60,15 @@ def stages(shard, download=None, **limits):
     settings, out = Clips(**{"motion": QUICK_MOTION} | limits), Path("shard.json")
     if download:
         fetch_captions.main(shard, download, out)
-    mine_vlogs.main(out if download else shard, Mentions(), out)
+    mine_vlogs.main(out if download else shard, Mentions(), sorted(read_actions()), out)
     if download:
         fetch_vlogs.main(out, settings, download, out)
     cut_clips.main(out, settings, out)
-    collect_clips.main([out], False, CLIPS, VIDEOS)
+    collect_clips.main([out], read_actions(), False, CLIPS, VIDEOS)
 
 
 def planned():
-    list_vlogs.main(("vlogs",), Download(), 128, 0, Path("results/whyact/plan.json"))
+    list_vlogs.main(("vlogs",), Download(), 128, Path("results/whyact/plan.json"))
     return Path("results/whyact/shards/0.json")
 
 
@@ -105,7 +108,35 @@ def test_a_folder_goes_to_clips_and_tasks_and_each_bad_video_costs_itself(tmp_pa
 
     assert jobs_run(snakemake(tmp_path, config, CLIPS, "--dry-run")) == []
     Path(clip.path).unlink()
-    assert "list_vlogs" in jobs_run(snakemake(tmp_path, config, CLIPS, "--dry-run"))
+    assert "cut_clips" in jobs_run(snakemake(tmp_path, config, CLIPS, "--dry-run"))
+
+
+@pytest.mark.parametrize("source", ["vlogs", "vlogs/a.mp4"])
+def test_captions_that_appear_or_change_outdate_the_listing(source):
+    captions, plan = vlog("a").with_suffix(".en.vtt"), Path("results/whyact/plan.json")
+    captions.unlink()
+    order = Order("list_vlogs", [], [str(plan)], {})
+    for text in ("WEBVTT", as_vtt(speak(TEXT))):
+        with receipted(order):
+            list_vlogs.main((source,), Download(), 128, plan)
+        assert not Audit().outdated(order)
+        captions.write_text(text)
+        assert Audit().outdated(order)
+
+
+def test_a_failure_of_speech_stays_in_its_stage(monkeypatch):
+    def broken(_):
+        raise BadVideo("undecodable: no sound")
+
+    video, model = vlog("a"), Path("whisper.json")
+    video.with_suffix(".en.vtt").unlink()
+    monkeypatch.setattr(transcribe_vlogs, "read_model", lambda _: Model(name="w", folder=Path(), revision="1"))
+    monkeypatch.setattr(transcribe_vlogs, "_transcriber", lambda _: broken)
+    transcribe_vlogs.main(planned(), model, Path("speech.json"))
+    assert read_videos(Path("speech.json"))[0].status == "failed"
+    vlog("a")  # the same file, now with captions
+    stages(planned())
+    assert outcomes(VIDEOS) == {"a": "kept"}
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
@@ -148,14 +179,12 @@ def test_a_new_threshold_needs_no_video():
 
 def test_edited_captions_are_mined_and_a_damaged_clip_is_cut_again():
     video = vlog("a")
-    config = parse_config({"whyact": {"vlogs": [str(video)]}})
     stages(planned())
-    clip, watched = Path(pd.read_parquet(CLIPS).path[0]), watch_vlogs(config)
+    clip = Path(pd.read_parquet(CLIPS).path[0])
     whole = clip.read_bytes()
     clip.write_bytes(whole[:100])
     video.with_suffix(".en.vtt").write_text(as_vtt(speak(TEXT)).replace("cleaned", "painted"))
     stages(planned())
-    assert watch_vlogs(config) != watched
     assert outcomes(CLIPS, "action") == {"paint": "kept"}
     assert clip.read_bytes() == whole
 
@@ -167,7 +196,7 @@ def test_a_failed_download_waits_and_deleted_downloads_are_not_fetched_again(you
     write_videos(shard, [remote_video(video)])
     with pytest.raises(UserError, match="1 of 1 vlogs are still pending"):
         stages(shard, download)
-    collect_clips.main([Path("shard.json")], True, CLIPS, VIDEOS)
+    collect_clips.main([Path("shard.json")], read_actions(), True, CLIPS, VIDEOS)
     assert outcomes(CLIPS) == {video: "video pending"} and read_videos(Path("shard.json"))[0].status == "pending"
 
     youtube.uploads[video].fault = None
@@ -181,7 +210,7 @@ def test_a_failed_download_waits_and_deleted_downloads_are_not_fetched_again(you
 
 def test_every_verb_is_counted_with_its_clips():
     vlog("a", as_vtt(speak([*TEXT, "Now let us sit down here.", "We rest a little."])), seconds=20)
-    mine_vlogs.main(planned(), Mentions(), Path("mined.json"))
+    mine_vlogs.main(planned(), Mentions(), ["clean"], Path("mined.json"))
     count_verbs.main(Path("mined.json"), Mentions(), Clips(), Path("verbs.json"))
     clips = read_json(Path("verbs.json"))["clips"]
     assert {verb: clips[verb] for verb in ("clean", "come", "sit", "rest")} == {

@@ -19,14 +19,19 @@ if TYPE_CHECKING:
     from vidcause.errors import UserError
     from vidcause.media.encoders.base import Encoder
     from vidcause.media.geometry import Geometry
+    from vidcause.whyact.clip import Clip
+    from vidcause.whyact.explain import predict_reasons
+    from vidcause.whyact.methods.base import ReasonMethod
 
 __all__ = [
     "Change",
+    "Clip",
     "Encoder",
     "Explanation",
     "Geometry",
     "Moment",
     "Reason",
+    "ReasonMethod",
     "UserError",
     "evaluate",
     "load_clips",
@@ -37,10 +42,13 @@ __all__ = [
     "load_scores",
     "load_videos",
     "locate",
+    "predict_reasons",
     "why",
 ]
 _MODULES = (
     "errors",
+    "whyact.methods.base",
+    "whyact.explain",
     "media.encoders.base",
     "api.loaders",
     "api.evaluation",

@@ -75,9 +75,9 @@ class WithMethods(settings.Settings):
     def _check_methods(self) -> Self:
         for name in getattr(self, "methods", ()):
             self._method(name)
-        given = self.model_extra or {}
+        given = self.__pydantic_extra__ = self.model_extra or {}
         sections = self.sections(list(filter(is_own, given)))
-        fields: dict[str, Any] = {key: (sections[key], ...) for key in given}
+        fields: dict[str, Any] = {key: (kind, ... if key in given else kind()) for key, kind in sections.items()}
         # As plain values, which a job can unpack before it has imported a user's class.
         given.update(create_model("Sections", **fields).model_validate(given).model_dump(mode="json"))
         return self

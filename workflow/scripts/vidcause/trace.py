@@ -79,6 +79,12 @@ def makes(path: Path, editable: bool = False) -> Path:
     return path
 
 
+def expects(paths: Iterable[Path]) -> None:
+    """Files that the job has handed over to the user, such as annotations. It reruns only if one goes."""
+    if current:
+        current.editable.update(map(str, paths))
+
+
 def leaves_work() -> None:
     """Something is still to come, such as a download, so the next run repeats the job."""
     if current:

@@ -44,6 +44,7 @@ def why(
     *,
     actions: PathLike | None = None,
     need_marker: bool = False,
+    method: str | None = None,
     small: bool = False,
     directory: PathLike = ".",
     configfile: ConfigFiles = None,
@@ -51,7 +52,8 @@ def why(
     """Explain each action of the sheet that is mentioned in a file or at an address, in order of time.
 
     The words come from captions, or else from the speech. `need_marker` keeps only the actions near a causal marker,
-    as the workflow does. `small` takes the demo's models. Raises UserError on bad input.
+    as the workflow does. `method` is the config's first that needs no picture, unless one is named.
+    `small` takes the demo's models. Raises UserError on bad input.
     """
     sheet = None if actions is None else Path(actions).absolute()
     with open_workspace(video, directory, configfile) as space:
@@ -71,7 +73,7 @@ def why(
             Clip(m.action, candidates[m.action], m.sentence, m.verb_offset, m.sentence_before, m.sentence_after)
             for m in found
         ]
-        predictions = predict_reasons(clips, settings.fusion, settings.precision)
+        predictions = predict_reasons(clips, settings, method)
     return list(map(_explanation, found, clips, predictions))
 
 

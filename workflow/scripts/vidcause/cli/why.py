@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("video", metavar="VIDEO", help="a file, with captions beside it if it has any, or an address")
     parser.add_argument("--actions", type=Path, metavar="FILE", help="a sheet of actions and their reasons")
     parser.add_argument("--need-marker", action="store_true", help="only actions near a word such as 'because'")
+    parser.add_argument("--method", help="the WhyAct method that scores the reasons (default: the config's first)")
     parser.add_argument("--small", action="store_true", help="use the demo's models: quicker, and less accurate")
     parser.add_argument("--json", action="store_true", help="print JSON, with every candidate reason")
     add_workdir_arguments(parser)
@@ -35,7 +36,7 @@ def main(arguments: Namespace) -> None:
 
     start_logging()
     exit_quickly()
-    names = ("actions", "need_marker", "small", "directory", "configfile")
+    names = ("actions", "need_marker", "method", "small", "directory", "configfile")
     found = why(arguments.video, **{name: getattr(arguments, name) for name in names})
     if arguments.json:
         print(json.dumps([explanation.to_dict() for explanation in found], indent=1))

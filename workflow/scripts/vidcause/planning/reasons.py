@@ -1,12 +1,12 @@
 """What the rules ask about the config."""
 
 from pathlib import Path
+from typing import Any
 
 from vidcause.config import Config
 from vidcause.errors import UserError
-from vidcause.files import digest, read_text
 from vidcause.paths import RESOURCES, RESULTS
-from vidcause.planning.project import watch_inputs
+from vidcause.whyact.methods.base import ReasonMethod
 from vidcause.whyact.published import SHA256, are_published
 from vidcause.whyact.settings import WhyAct
 
@@ -38,14 +38,17 @@ def annotation_files(config: Config) -> list[Path]:
     return files
 
 
-def watch_annotations(config: Config) -> str:
-    """Snakemake alone would miss a file that is replaced by an older one."""
-    return "" if config.is_demo else watch_inputs(annotation_files(config))
+def scoring_settings(method: ReasonMethod) -> dict[str, Any]:
+    """Only those that change its scores, so that no other edit runs its models."""
+    return dict(method.settings.model_dump(mode="json", exclude=set(method.decision_settings)))
 
 
-def watch_coefficients(config: Config) -> str:
-    file = config.whyact.fusion.coefficients
-    return digest(file and read_text(file))
+def all_settings(settings: WhyAct) -> dict[str, dict[str, Any]]:
+    return {name: settings.method(name).settings.model_dump(mode="json") for name in settings.run_methods}
+
+
+def is_heavy(method: ReasonMethod) -> bool:
+    return method.learns or bool(method.model_names)
 
 
 def mined_table(config: Config) -> list[Path]:

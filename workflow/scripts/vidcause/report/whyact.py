@@ -13,42 +13,12 @@ from vidcause.report import charts
 from vidcause.report.clips import read_clips, records, short
 from vidcause.report.parts import CLIPS, OBJECTS, REASONS
 from vidcause.report.site import Site
-from vidcause.whyact.settings import BASELINES
-
-# Accuracy and F1 of the paper's table 4. Its most frequent reason (section 5) is counted on test, not on dev.
-PRINTED = {
-    "cosine": (0.5770, 0.3764),
-    "cosine_markers": (0.5085, 0.3973),
-    "nli": (0.6841, 0.4078),
-    "nli_objects": (0.5449, 0.3679),
-    "nli_captions": (0.4918, 0.3740),
-    "nli_objects_captions": (0.3693, 0.3911),
-    "fill_blank": (0.4404, 0.4359),
-    "fill_blank_video": (0.3260, 0.4111),
-    "most_frequent": (None, 0.4064),
-}
-ABOUT = {
-    "fusion": "Several text models in one regression",
-    "fusion_unseen_action": "Fusion, with no labelled clip of the action",
-    "cosine": "Similarity to the transcript",
-    "cosine_markers": "Similarity to the words near a marker",
-    "nli": "Entailment by the transcript",
-    "nli_objects": "Entailment by the objects seen",
-    "nli_captions": "Entailment by captions of the video",
-    "nli_objects_captions": "Entailment by objects and captions",
-    "fill_blank": "T5 fills in “because …”",
-    "fill_blank_video": "T5 fills in “because …”, with the video",
-    "most_frequent": "The action's most frequent reason in dev",
-    "all_reasons": "Every reason, without reading anything",
-}
+from vidcause.whyact.methods import METHODS
 
 
 def methods(figures: dict[str, Any]) -> list[dict[str, Any]]:
-    rows = [
-        scores
-        | {"name": name, "about": ABOUT.get(name, ""), "trivial": name in BASELINES, "printed": PRINTED.get(name)}
-        for name, scores in figures.items()
-    ]
+    """The trivial ones last. The metrics of release 0.1 do not say what their methods are."""
+    rows = [{"name": name, "about": "", "trivial": False, "printed": None} | row for name, row in figures.items()]
     return sorted(rows, key=lambda row: row["trivial"])
 
 
@@ -75,12 +45,16 @@ def actions(clips: list[dict[str, Any]], metrics: Any, agreement: Any) -> list[d
     def f1(method: str, action: str) -> float | None:
         return metrics["methods"].get(method, {}).get("actions", {}).get(action, {}).get("f1")
 
+    def best_trivial(action: str) -> float | None:
+        figures = [f1(row["name"], action) for row in metrics["rows"] if row["trivial"]]
+        return max((figure for figure in figures if figure is not None), default=None)
+
     return [
         {
             "name": action,
             "clips": len(own),
             "f1": f1(metrics["default_method"], action) if metrics else None,
-            "trivial_f1": f1("all_reasons", action) if metrics else None,
+            "trivial_f1": best_trivial(action) if metrics else None,
             "kappa": agreed.get(action, {}).get("fleiss_kappa"),
             "reasons": _reasons(own, {short(k): v for k, v in agreed.get(action, {}).get("reasons", {}).items()}),
         }
@@ -95,7 +69,9 @@ def write_page(site: Site, parts: list[Path], markers: Sequence[str], folder: Pa
     metrics = read_json(REASONS) if REASONS in parts else None
     if metrics:
         metrics["rows"] = methods(metrics["methods"])
-        metrics["not_run"] = {name: pair for name, pair in PRINTED.items() if name not in metrics["methods"]}
+        printed = {name: figures for name in METHODS if (figures := METHODS[name].printed)}
+        metrics["not_run"] = {name: figures for name, figures in printed.items() if name not in metrics["methods"]}
+        metrics["papers_best"] = max(printed, key=lambda name: printed[name].f1)
         if metrics["with_video"]:
             metrics["with_video"]["rows"] = methods(metrics["with_video"]["methods"])
     agreement = read_json(AGREEMENT) if AGREEMENT in parts else None

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from vidcause.errors import UserError, first_problem, nearest, suggest
+from vidcause.errors import UserError, first_line, first_problem, nearest, suggest
 from vidcause.files import read_text
 from vidcause.whyact.clip import NO_REASON, Clip, Labelled
 
@@ -74,6 +74,8 @@ def _read_actions(path: Path) -> dict[str, list[Any]]:
         actions = json.loads(read_text(path), object_pairs_hook=tidied)
     except json.JSONDecodeError as error:
         raise UserError(f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}).") from None
+    except (ValueError, RecursionError) as error:  # a number of thousands of digits, or brackets without end
+        raise UserError(f"{path} is not a file of annotations: {first_line(error)}") from None
     if not isinstance(actions, dict) or not all(key and isinstance(value, list) for key, value in actions.items()):
         raise UserError(f'{path} should map each action to a list of clips: {{"clean": [{{"sentence": …}}]}}.')
     return actions

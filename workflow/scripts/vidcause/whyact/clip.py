@@ -1,11 +1,13 @@
 """A clip as the methods see it (words, an action and candidate reasons), its answers, and what is decided for it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 NO_REASON = "I cannot find any reason mentioned verbally or shown visually in the video"
+Signals = Mapping[str, np.ndarray]  # what a method has measured in one clip: by name, a number for each reason
 
 
 @dataclass(frozen=True)

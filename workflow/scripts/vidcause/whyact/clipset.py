@@ -1,13 +1,17 @@
 """Every clip of a run, as the jobs pass them on. The answers of the test clips are not in it."""
 
+from collections.abc import Container
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from vidcause.files import read_json, write_json
+from vidcause.paths import RESULTS
 from vidcause.whyact.clip import Clip, Labelled
+
+GATHERED = RESULTS / "whyact/study.json"
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,12 @@ class ClipSet:
     @property
     def clips(self) -> list[Clip]:
         """All that get scores."""
-        return [*self.dev.clips, *self.test, *self.mined]
+        return [*self.dev.clips, *self.predicted]
+
+    @property
+    def predicted(self) -> list[Clip]:
+        """Those that get decisions."""
+        return [*self.test, *self.mined]
 
     @property
     def unlabelled(self) -> list[Clip]:
@@ -28,7 +37,7 @@ class ClipSet:
         tested = {clip.video_id for clip in self.test}
         return [clip for clip in (*self.dev.clips, *self.mined, *self.dropped) if clip.video_id not in tested]
 
-    def having(self, clip_ids: Any) -> "ClipSet":
+    def having(self, clip_ids: Container[str]) -> "ClipSet":
         dev = self.dev.subset([clip.clip_id in clip_ids for clip in self.dev.clips])
         groups = (self.test, self.mined, self.dropped)
         return ClipSet(dev, *([clip for clip in clips if clip.clip_id in clip_ids] for clips in groups))

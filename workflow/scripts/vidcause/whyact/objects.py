@@ -8,7 +8,6 @@ import numpy as np
 
 from vidcause.files import digest, read_record, write_json
 from vidcause.store.stages import Store
-from vidcause.whyact import OBJECTS_VERSION
 from vidcause.whyact.clip import Clip
 from vidcause.whyact.mining.similar import Embed
 from vidcause.whyact.mining.tagging import english
@@ -30,7 +29,7 @@ def direct_objects(clips: Sequence[Clip]) -> list[list[str]]:
 
 def frequent_objects(clips: Sequence[Clip]) -> list[dict[str, Any]]:
     """A sentence counts once, even if it is both mined and annotated, and is parsed once for all runs."""
-    store = Store("direct_objects", version=OBJECTS_VERSION)
+    store = Store("direct_objects")
     files = {store.path(digest(clip.action, clip.sentence, clip.verb_offset)): clip for clip in clips}
     if missing := {file: clip for file, clip in files.items() if not read_record(file)}:
         for file, nouns in zip(missing, direct_objects(list(missing.values())), strict=True):

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vidcause import job
 from vidcause.corpus.video import count_reasons, refuse_pending
 from vidcause.progress import log
 from vidcause.tables.parquet import write_table
-from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.tables import CLIP_COLUMNS, VIDEO_COLUMNS, as_table
 from vidcause.whyact.mining.vlog import Candidate, Vlog, read_vlogs
 
@@ -34,11 +32,10 @@ def video_row(vlog: Vlog, candidates: int, kept: int) -> dict[str, Any]:
     return vars(vlog) | {"candidate_clips": candidates, "kept_clips": kept}
 
 
-def main(shards: list[Path], allow_missing: bool, clips: Path, videos: Path, sheet: Path | None = None) -> None:
+def main(shards: list[Path], actions: dict[str, list[str]], allow_missing: bool, clips: Path, videos: Path) -> None:
     vlogs = sorted((vlog for shard in shards for vlog in read_vlogs(shard)), key=lambda vlog: vlog.video_id)
     if not allow_missing:
         refuse_pending(vlogs, "vlogs")
-    actions = read_actions(sheet)
     found = [clip_row(vlog, each, actions[each.mention.action]) for vlog in vlogs for each in vlog.candidates]
     # Words that share one time, in faulty captions, could give an id twice.
     rows = list({row["clip_id"]: row for row in found}.values())
@@ -50,7 +47,3 @@ def main(shards: list[Path], allow_missing: bool, clips: Path, videos: Path, she
     write_table(videos, as_table(judged, VIDEO_COLUMNS))
     log.info("Vlogs: %s", count_reasons(row["reason"] for row in judged))
     log.info("Clips: %s", count_reasons(row["reason"] for row in rows))
-
-
-if __name__ == "__main__":
-    job.run(main)

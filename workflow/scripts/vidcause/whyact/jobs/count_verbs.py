@@ -3,12 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.captions.table import read_words
 from vidcause.files import digest, read_json, read_record, write_json
 from vidcause.progress import Progress
 from vidcause.store.stages import Store, write_manifest
-from vidcause.whyact.mining import MENTIONS_VERSION
 from vidcause.whyact.mining.mentions import find_mentions
 from vidcause.whyact.mining.settings import Clips, Mentions
 from vidcause.whyact.mining.stores import length_verdict
@@ -16,7 +14,7 @@ from vidcause.whyact.mining.vlog import read_vlogs
 
 
 def main(shard: Path, settings: Mentions, limits: Clips, out: Path) -> None:
-    store = Store("verbs", version=MENTIONS_VERSION, **settings.model_dump())
+    store = Store("verbs", **settings.model_dump())
     tables = [vlog.words for vlog in read_vlogs(shard) if vlog.words]
     clips: Counter[str] = Counter()
     progress = Progress("Tagging every verb", len(tables))
@@ -29,7 +27,3 @@ def main(shard: Path, settings: Mentions, limits: Clips, out: Path) -> None:
             clips[verb] += bool(marker) and not length_verdict(length_s, limits)
         progress.advance()
     write_manifest(out, [], clips=clips)
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vidcause import job
 from vidcause.cores import job_cores
 from vidcause.corpus.measurements import Failures
 from vidcause.errors import BadVideo
@@ -16,6 +15,7 @@ from vidcause.media.video.isolate import Finished, stream_each
 from vidcause.media.video.motion import score_span
 from vidcause.media.video.timeline import open_media, read_timeline, video_stream
 from vidcause.progress import Progress
+from vidcause.store.fingerprints import confirm
 from vidcause.whyact.mining.settings import Clips
 from vidcause.whyact.mining.stores import ClipStore, Span, spans_of
 from vidcause.whyact.mining.vlog import Candidate, Vlog, read_vlogs, write_vlogs
@@ -48,6 +48,7 @@ def score_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> 
     progress = Progress("Scoring motion", len(videos))
     for footage, message in stream_each(_scores, videos.values(), min(job_cores(), 1 + len(videos) // 4)):
         if not isinstance(message, Finished):
+            confirm(footage.path, footage.key)
             write_json(store.scores.path(message[0].name), message[1])
             continue
         progress.advance()
@@ -59,6 +60,7 @@ def cut_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> No
     def cut(span: Span) -> None:
         try:
             cut_clip(files[span], span.start_s, span.end_s, store.file(span), store.measured(span)["stream"])
+            confirm(files[span], span.key)
             store.note_cut(span)
         except BadVideo as problem:
             failures.add(span.key, str(problem))
@@ -82,7 +84,7 @@ def judged(vlog: Vlog, store: ClipStore) -> Vlog:
 
 
 def main(shard: Path, settings: Clips, out: Path) -> None:
-    vlogs, store, failures = read_vlogs(shard), ClipStore(settings), Failures()
+    vlogs, store, failures = read_vlogs(shard), ClipStore(settings), Failures("clips")
 
     def checked(vlog: Vlog) -> Vlog:
         vlog = vlog.updated(failures.applied(vlog))
@@ -95,7 +97,3 @@ def main(shard: Path, settings: Clips, out: Path) -> None:
         kept = [vlog for vlog in map(checked, vlogs) if vlog.status == "kept"]
         stage({span: Path(vlog.path) for vlog in kept if vlog.path for span in spans_of(vlog)}, store, failures)
     write_vlogs(out, [judged(checked(vlog), store) for vlog in vlogs])
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from vidcause import job
 from vidcause.errors import UserError
 from vidcause.progress import log
 from vidcause.tables.labelstudio import write_tasks
@@ -20,7 +19,3 @@ def main(clips: Path, media_url: str, tasks: Path, config: Path) -> None:
     write_tasks(tasks, [task_data(clip, media_url) for clip in kept])
     shutil.copyfile(CONFIG, config)
     log.info("%d tasks in %s. Their labelling config is %s.", len(kept), tasks, config)
-
-
-if __name__ == "__main__":
-    job.run(main)

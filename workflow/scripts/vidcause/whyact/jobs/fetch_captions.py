@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.captions.youtube import KIND, NO_CAPTIONS, download_captions
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.records import recall
@@ -34,7 +33,3 @@ def main(shard: Path, download: Download, out: Path, model: Path | None = None) 
         for video in download_videos([*uncaptioned], "audio", download):
             vlogs[video.video_id] = replace(vlogs[video.video_id].updated(video), path=None, sound=video.path)
     write_vlogs(out, vlogs.values())
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.download import download_videos
 from vidcause.corpus.measurements import Failures
 from vidcause.media.video.ffmpeg import put_on_path
@@ -13,12 +12,8 @@ from vidcause.whyact.mining.vlog import read_vlogs, write_vlogs
 
 
 def main(shard: Path, settings: Clips, download: Download, out: Path) -> None:
-    vlogs, store, failures = read_vlogs(shard), ClipStore(settings), Failures()
+    vlogs, store, failures = read_vlogs(shard), ClipStore(settings), Failures("clips")
     put_on_path()
     needed = [failures.applied(vlog) for vlog in vlogs if not vlog.path and any(map(store.needs_video, spans_of(vlog)))]
     fetched = {video.video_id: video for video in download_videos(needed, "videos_with_sound", download)}
     write_vlogs(out, [vlog.updated(fetched.get(vlog.video_id, vlog)) for vlog in vlogs])
-
-
-if __name__ == "__main__":
-    job.run(main)

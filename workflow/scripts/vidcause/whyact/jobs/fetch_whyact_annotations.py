@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.published import fetch_file
 from vidcause.whyact.published import SHA256, URL
 
@@ -14,7 +13,3 @@ def main(downloads: Path, out: list[Path]) -> None:
         kept = downloads / "whyact" / file.name
         fetch_file(f"{URL}/{file.name}", SHA256[file.name], kept)
         shutil.copyfile(kept, file)
-
-
-if __name__ == "__main__":
-    job.run(main)

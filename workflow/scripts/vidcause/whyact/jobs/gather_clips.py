@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from vidcause import job
 from vidcause.errors import UserError
 from vidcause.files import write_json
 from vidcause.progress import log
@@ -14,7 +13,7 @@ from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.mining.tables import mined_clips
 
 
-def main(annotations: list[Path], study: Path, answers: Path, mined: Path | None = None) -> None:
+def main(annotations: list[Path], clips: Path, answers: Path, mined: Path | None = None) -> None:
     dev, test = map(read_annotations, annotations) if annotations else [Labelled([], [])] * 2
     if annotations and not (dev.clips or test.clips):
         raise UserError(f"{annotations[0]} and {annotations[1]} hold no clip.")
@@ -25,9 +24,5 @@ def main(annotations: list[Path], study: Path, answers: Path, mined: Path | None
         table = pd.read_parquet(mined)
         kept, dropped = mined_clips(table[table["status"] == "kept"]), mined_clips(table[table["status"] != "kept"])
     log.info("Clips: %d dev, %d test, %d mined", len(dev.clips), len(test.clips), len(kept))
-    ClipSet(dev, test.clips, kept, dropped).write(study)
+    ClipSet(dev, test.clips, kept, dropped).write(clips)
     write_json(answers, [answer.tolist() for answer in test.answers], indent=None)
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import from_folder, local_video
@@ -22,12 +21,8 @@ def annotated_videos(ids: list[str], folder: Path | None) -> list[Video]:
     ]
 
 
-def main(study: Path, shard_size: int, plan_round: int, out: Path, folder: Path | None = None) -> None:
-    clips = ClipSet.read(study).clips
-    videos = annotated_videos(sorted({clip.video_id for clip in clips if not clip.path}), folder)
-    videos += [replace(local_video(Path(clip.path)), video_id=footage_id(clip)) for clip in clips if clip.path]
-    write_plan(out, videos, [], shard_size, plan_round)
-
-
-if __name__ == "__main__":
-    job.run(main)
+def main(clips: Path, shard_size: int, out: Path, folder: Path | None = None) -> None:
+    wanted = ClipSet.read(clips).clips
+    videos = annotated_videos(sorted({clip.video_id for clip in wanted if not clip.path}), folder)
+    videos += [replace(local_video(Path(clip.path)), video_id=footage_id(clip)) for clip in wanted if clip.path]
+    write_plan(out, videos, [], shard_size, 0)

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import yaml
 
-from vidcause import job
+from vidcause.files import write_json
 from vidcause.whyact.mining.demo import write_vlog
 
 
-def main(script: Path, out: Path) -> None:
-    for seed, (name, vlog) in enumerate(yaml.safe_load(script.read_bytes()).items()):
-        write_vlog(out / f"{name}.mp4", seed=seed, **vlog)
-
-
-if __name__ == "__main__":
-    job.run(main)
+def main(script: Path, folder: Path, out: Path) -> None:
+    vlogs = yaml.safe_load(script.read_bytes())
+    for seed, (name, vlog) in enumerate(vlogs.items()):
+        write_vlog(folder / f"{name}.mp4", seed=seed, **vlog)
+    write_json(out, list(vlogs))

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from vidcause import job
+from vidcause import trace
 from vidcause.files import digest, read_record, write_json
 from vidcause.models import read_model
 from vidcause.store.stages import Store
-from vidcause.whyact import OBJECTS_VERSION
 from vidcause.whyact.clip import Clip
 from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.mining.similar import embedder
@@ -18,6 +17,7 @@ from vidcause.whyact.objects import frequent_objects, lay_out
 
 def read_clips(path: Path) -> list[Clip]:
     """All of study.json, or those that clips.parquet keeps."""
+    trace.reads(path)  # it is no input where this config does not make it
     if path.suffix == ".json":
         return ClipSet.read(path).clips
     return mined_clips(pd.read_parquet(path, filters=[("status", "==", "kept")]))
@@ -26,12 +26,8 @@ def read_clips(path: Path) -> list[Clip]:
 def main(clips: Path, model: Path, out: Path) -> None:
     pairs, encoder = frequent_objects(read_clips(clips)), read_model(model)
     phrases = [f"{pair['action']} {pair['object']}" for pair in pairs]
-    layout = Store("object_layouts", version=OBJECTS_VERSION, model=encoder.revision).path(digest(phrases))
+    layout = Store("object_layouts", **encoder.recipe).path(digest(phrases))
     if not read_record(layout):
         write_json(layout, {"points": lay_out(phrases, embedder(encoder))}, indent=None)
     points = [pair | {"x": x, "y": y} for pair, (x, y) in zip(pairs, read_record(layout)["points"], strict=True)]
     write_json(out, {"model": encoder.name, "points": points})
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -3,17 +3,15 @@
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.captions.files import read_captions
 from vidcause.corpus.captions.table import read_words, write_words
 from vidcause.corpus.measurements import Failures, durations
 from vidcause.files import digest, read_json, read_record, write_json
 from vidcause.media.words import BadTranscript
 from vidcause.progress import Progress
+from vidcause.store.fingerprints import confirm
 from vidcause.store.stages import Store
 from vidcause.tables.parquet import is_whole
-from vidcause.whyact.mining import MENTIONS_VERSION
-from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.base_forms import check_base_forms
 from vidcause.whyact.mining.mentions import Mention, find_mentions, within
 from vidcause.whyact.mining.settings import Mentions
@@ -40,7 +38,9 @@ def stored_words(vlog: Vlog) -> Path:
     if not vlog.captions:
         raise BadTranscript(NO_SPEECH_MODEL)
     if not is_whole(target := caption_words(vlog)):
-        write_words(target, read_captions(Path(vlog.captions)))
+        words = read_captions(Path(vlog.captions))
+        confirm(vlog.captions, vlog.captions_key or "")
+        write_words(target, words)
     return target
 
 
@@ -58,11 +58,11 @@ def mined(vlog: Vlog, actions: list[str], settings: Mentions, store: Store) -> V
     return replace(vlog, words=str(table), candidates=candidates)
 
 
-def main(shard: Path, settings: Mentions, out: Path, sheet: Path | None = None) -> None:
-    actions = sorted(read_actions(sheet))
+def main(shard: Path, settings: Mentions, actions: list[str], out: Path, sheet: Path | None = None) -> None:
+    """`sheet` is the user's file that `actions` come from."""
     if sheet:
         check_base_forms(actions, sheet)
-    store = Store("mentions", version=MENTIONS_VERSION, actions=actions, **settings.model_dump())
+    store = Store("mentions", actions=actions, **settings.model_dump())
     vlogs = with_durations(read_vlogs(shard))
     progress = Progress("Mining transcripts", len(vlogs))
     for index, vlog in enumerate(vlogs):
@@ -70,7 +70,3 @@ def main(shard: Path, settings: Mentions, out: Path, sheet: Path | None = None) 
             vlogs[index] = mined(vlog, actions, settings, store)
         progress.advance()
     write_vlogs(out, vlogs)
-
-
-if __name__ == "__main__":
-    job.run(main)

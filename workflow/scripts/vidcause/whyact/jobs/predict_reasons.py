@@ -1,79 +1,49 @@
 """Turns scores into decisions for the test and mined clips. Of the labels, it is given only dev's."""
 
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vidcause import job
+from vidcause.errors import UserError
 from vidcause.files import write_json
-from vidcause.models import Model, read_model
+from vidcause.models import read_model
+from vidcause.plugins import method_name
 from vidcause.tables.parquet import write_table
-from vidcause.whyact.clip import Clip, Decision, Labelled
 from vidcause.whyact.clipset import ClipSet
-from vidcause.whyact.methods.fusion import regression
-from vidcause.whyact.methods.fusion.coefficients import MIN_DEV_CLIPS, fit_coefficients, ready_made
-from vidcause.whyact.methods.fusion.features import Signals
-from vidcause.whyact.methods.fusion.validation import by_action, by_video, held_out
-from vidcause.whyact.methods.thresholds import all_reasons, apply_threshold, choose_threshold, most_frequent
-from vidcause.whyact.metric import evaluate
+from vidcause.whyact.methods import METHODS
+from vidcause.whyact.methods.base import Context, measure
 from vidcause.whyact.predictions import Decided, as_table
 from vidcause.whyact.score_files import read_scores
-from vidcause.whyact.settings import Fusion
-
-UNSEEN_ACTION = "fusion_unseen_action"
 
 
-def by_threshold(method: str, study: ClipSet, scores: Signals) -> tuple[Decided, dict[str, Any]]:
-    study = study.having(scores)
-    threshold = choose_threshold(study.dev, [scores[clip.clip_id][:, 0] for clip in study.dev.clips])
-    pairs = [(clip, apply_threshold(scores[clip.clip_id][:, 0], threshold)) for clip in (*study.test, *study.mined)]
-    return {method: pairs}, {"threshold": threshold, "dev_clips": len(study.dev.clips)}
-
-
-def by_fusion(
-    study: ClipSet, signals: Signals, settings: Fusion, models: list[Model]
-) -> tuple[Decided, dict[str, Any]]:
-    dev, clips = study.dev, [*study.test, *study.mined]
-    given = ready_made(models, len(dev.clips), settings.coefficients)
-    coefficients = given or fit_coefficients(dev, signals, models)
-
-    def without(rest: Labelled, clips: Sequence[Clip]) -> list[Decision]:
-        regressions = given.regressions if given else regression.fit(rest, signals)
-        return regression.predict(regressions, rest, clips, signals, settings.accuracy_weight)
-
-    def can_withhold(group: Any) -> bool:
-        largest = max(Counter(map(group, dev.clips)).values(), default=0)
-        return bool(given) or len(dev.clips) - largest >= MIN_DEV_CLIPS
-
-    found = regression.predict(coefficients.regressions, dev, clips, signals, settings.accuracy_weight)
-    decided = {"fusion": list(zip(clips, found, strict=True))}
-    if study.test and can_withhold(by_action):
-        decided[UNSEEN_ACTION] = list(zip(study.test, held_out(without, dev, study.test, by_action), strict=True))
-    source = "file" if settings.coefficients else "shipped" if given else "dev"
-    facts = {"coefficients_from": source, "coefficients": coefficients.model_dump(), "dev_clips": len(dev.clips)}
-    if dev.clips and can_withhold(by_video):
-        facts["dev_cross_validation"] = evaluate(dev, held_out(without, dev, dev.clips, by_video), actions=False)
-    return decided, facts
-
-
-def main(study: Path, scores: list[Path], fusion: Fusion, models: list[Path], out: Path, fitted: Path) -> None:
-    clips = ClipSet.read(study)
+def main(
+    settings: dict[str, dict[str, Any]],
+    clips: Path,
+    scores: list[Path],
+    models: list[Path],
+    predictions: Path,
+    fitted: Path,
+) -> None:
+    """`settings` has each method to run, by name. `fitted` says, for each row of the metrics, whose it is."""
+    every_clip, files = ClipSet.read(clips), {method_name(file.stem): file for file in scores}
+    fetched = {model.name: model for model in map(read_model, models)}
     decided: Decided = {}
     facts = {}
-    for file in scores:
-        if file.stem == "fusion":
-            found, facts["fusion"] = by_fusion(clips, read_scores(file), fusion, list(map(read_model, models)))
+    for name, values in settings.items():
+        method = METHODS[name](values)
+        if method.needs_labels and not (every_clip.dev.clips or every_clip.test):
+            continue
+        if name in files:
+            signals = read_scores(files[name])
         else:
-            found, facts[file.stem] = by_threshold(file.stem, clips, read_scores(file))
-        decided |= found
-    wanted = [*clips.test, *clips.mined]
-    if clips.dev.clips or clips.test:
-        decided["most_frequent"] = list(zip(wanted, most_frequent(clips.dev, wanted), strict=True))
-    decided["all_reasons"] = list(zip(wanted, all_reasons(wanted), strict=True))
-    write_table(out, as_table(decided, clips.test))
+            signals = measure(method, every_clip.clips, Context(dev=every_clip.dev))
+        scored = every_clip.having(signals)
+        outcome = method.decide(scored, signals, [fetched[model] for model in method.model_names])
+        if len(outcome.decisions) != len(scored.predicted):
+            raise UserError(f"'{name}' gave {len(outcome.decisions)} decisions for {len(scored.predicted)} clips.")
+        decided[name] = list(zip(scored.predicted, outcome.decisions, strict=True))
+        facts[name] = outcome.facts | {"method": name}
+        for variant, decisions in outcome.variants.items():
+            decided[variant] = list(zip(scored.test, decisions, strict=True))
+            facts[variant] = {"method": name}
+    write_table(predictions, as_table(decided, every_clip.test))
     write_json(fitted, facts)
-
-
-if __name__ == "__main__":
-    job.run(main)

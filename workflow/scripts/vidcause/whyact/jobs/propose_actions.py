@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from vidcause import job
+from vidcause import trace
 from vidcause.files import read_json, write_json
 from vidcause.models import read_model
 from vidcause.progress import log
@@ -21,12 +21,8 @@ def main(
         clips.update(read_json(shard)["clips"])
     log.info("Reading %s", conceptnet)
     actions, table = propose(clips, read_motives(conceptnet), embedder(read_model(model)), min_cosine, limits)
-    write_sheet(sheet, actions, clips)
+    write_sheet(trace.makes(sheet, editable=True), actions, clips)
     write_json(counts, {"actions": table, "min_reasons": limits.min_reasons, "min_clips": limits.min_clips})
     log.info("Actions: %s", ", ".join(f"{count} {stage.replace('_', ' ')}" for stage, count in table.items()))
     if not actions:
         log.warning("The sheet is empty. Add vlogs, or lower whyact.proposal.min_clips.")
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from vidcause import job
 from vidcause.corpus.captions.table import write_words
 from vidcause.corpus.measurements import Failures
 from vidcause.errors import BadVideo
 from vidcause.media.words import BadTranscript, Word
 from vidcause.models import Model, read_model
 from vidcause.progress import Progress
+from vidcause.store.fingerprints import confirm
 from vidcause.tables.parquet import is_whole
 from vidcause.whyact.mining.stores import spoken_words
 from vidcause.whyact.mining.vlog import Vlog, read_vlogs, write_vlogs
@@ -32,7 +32,9 @@ def transcribed(vlog: Vlog, model: Model, failures: Failures) -> Vlog:
         if not vlog.path and not (vlog.sound and Path(vlog.sound).exists()):
             return vlog.marked("pending", "not downloaded yet")
         try:
-            write_words(target, _transcriber(model)(Path(str(vlog.path or vlog.sound))))
+            words = _transcriber(model)(file := Path(str(vlog.path or vlog.sound)))
+            confirm(file, vlog.key)
+            write_words(target, words)
         except BadTranscript as problem:
             return vlog.marked("dropped", str(problem))
         except BadVideo as problem:
@@ -42,14 +44,10 @@ def transcribed(vlog: Vlog, model: Model, failures: Failures) -> Vlog:
 
 
 def main(shard: Path, model: Path, out: Path) -> None:
-    vlogs, whisper, failures = read_vlogs(shard), read_model(model), Failures()
+    vlogs, whisper, failures = read_vlogs(shard), read_model(model), Failures("speech")
     wanted = [n for n, vlog in enumerate(vlogs) if vlog.status == "kept" and not (vlog.captions or vlog.words)]
     progress = Progress("Transcribing", len(wanted))
     for index in wanted:
         vlogs[index] = transcribed(vlogs[index], whisper, failures)
         progress.advance()
     write_vlogs(out, vlogs)
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -1,11 +1,11 @@
-"""The paper's way to decide: every reason whose score passes one threshold, chosen on dev. Also the baselines."""
+"""The paper's way to decide: every reason whose score passes one threshold, chosen on dev."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from vidcause.whyact.clip import Clip, Decision, Labelled
+from vidcause.whyact.clip import Decision, Labelled
 
 
 def apply_threshold(scores: np.ndarray, threshold: float) -> Decision:
@@ -25,21 +25,3 @@ def choose_threshold(dev: Labelled, scores: Sequence[np.ndarray]) -> float:
         chosen = np.column_stack([chosen, ~chosen.any(1)])
         total += 2 * (chosen & answer).sum(1) / (chosen.sum(1) + answer.sum()) / sizes[clip.action]
     return float(candidates[total.round(9).argmax()])
-
-
-def most_frequent(dev: Labelled, clips: Sequence[Clip]) -> list[Decision]:
-    """The action's commonest label in dev, and all that tie with it. With no count at all, every reason ties."""
-    sizes = Counter(clip.action for clip in dev.clips)
-    counts = Counter(
-        (clip.action, clip.labels[index].casefold())
-        for clip, answer in zip(dev.clips, dev.answers, strict=True)
-        for index in np.flatnonzero(answer)
-    )
-    shares = [
-        np.array([counts[c.action, label.casefold()] for label in c.labels]) / max(1, sizes[c.action]) for c in clips
-    ]
-    return [Decision(row, row == row.max()) if row.any() else apply_threshold(row[:-1] + 1, 0) for row in shares]
-
-
-def all_reasons(clips: Sequence[Clip]) -> list[Decision]:
-    return [apply_threshold(np.ones(len(clip.reasons)), 0) for clip in clips]

@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vidcause import trace
 from vidcause.media.video.drawing import write_video
 from vidcause.media.video.ffmpeg import add_sound
 from vidcause.media.words import Word
@@ -81,6 +82,6 @@ def write_vlog(target: Path, text: list[str], captions: str = "en.vtt", moving: 
         picture, sound = Path(scratch, "picture.mp4"), Path(scratch, "sound.wav")
         write_video(picture, pictures(words, duration_s, moving, seed), FPS)
         write_beeps(sound, words, duration_s)
-        add_sound(picture, sound, target)
-    file = target.with_suffix(f".{captions}")
+        add_sound(picture, sound, trace.makes(target, editable=True))
+    file = trace.makes(target.with_suffix(f".{captions}"), editable=True)
     file.write_text({".json3": as_json3, ".srt": as_srt, ".vtt": as_vtt}[file.suffix](lines), encoding="utf-8")

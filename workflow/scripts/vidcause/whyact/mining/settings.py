@@ -55,6 +55,8 @@ class Proposal(Settings):
 
 
 class Labelling(Settings):
+    incidental = ("media_url",)  # to the import
+
     media_url: str = "/data/local-files/?d="
     """What Label Studio puts before a clip's path under results/: its local files, or a web server of yours."""
     exports: Many[Location] = ()

@@ -8,18 +8,17 @@ from vidcause.files import digest, read_record, stamp, write_json
 from vidcause.media.video.motion import motion_verdict
 from vidcause.models import Model
 from vidcause.store.stages import Store
-from vidcause.whyact.mining import CLIPS_VERSION, MOTION_VERSION, SPEECH_VERSION, WORDS_VERSION
 from vidcause.whyact.mining.settings import Clips
 from vidcause.whyact.mining.vlog import Vlog
 
 
 def caption_words(vlog: Vlog) -> Path:
     key = digest(vlog.key, vlog.captions_key) if vlog.captions_key else vlog.key
-    return Store("caption_words", version=WORDS_VERSION).path(key, ".parquet")
+    return Store("caption_words").path(key, ".parquet")
 
 
 def spoken_words(video: Video, model: Model) -> Path:
-    return Store("spoken_words", version=SPEECH_VERSION, model=model.revision).path(video.key, ".parquet")
+    return Store("spoken_words", model=model.revision, configuration=model.configuration).path(video.key, ".parquet")
 
 
 class Span(NamedTuple):
@@ -52,8 +51,8 @@ class ClipStore:
 
     def __init__(self, settings: Clips) -> None:
         self.settings = settings
-        self.scores = Store("clip_motion", version=MOTION_VERSION, frame_step=settings.motion.frame_step)
-        self.cuts = Store("clips", version=CLIPS_VERSION)
+        self.scores = Store("clip_motion", frame_step=settings.motion.frame_step)
+        self.cuts = Store("clips")
 
     def measured(self, span: Span) -> dict[str, Any]:
         """`score` and the `stream` that it is of, or nothing."""

@@ -8,15 +8,15 @@ import numpy as np
 import torch
 import transformers
 
+from vidcause import trace
 from vidcause.device import fast_dtype, find_device
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, write_json
-from vidcause.models import Model, load_network
+from vidcause.models import Model, load_network, small_files_digest
 from vidcause.paths import RESULTS
 from vidcause.progress import Progress
 from vidcause.store.stages import Store
 from vidcause.whyact.clip import Clip, Passage
-from vidcause.whyact.networks import SCORES_VERSION
 
 MAX_TOKENS = 512
 CPU_BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache
@@ -60,6 +60,12 @@ class Network:
             raise self.unsuitable()
         return module.to(self.device).eval()
 
+    @cached_property
+    def recipe(self) -> dict[str, str]:
+        """All but the weights that decides an answer: the precision, the tokeniser and the model's settings."""
+        with trace.tracing(None):  # the job's input already stands for the model's files
+            return {"dtype": str(self.dtype), "configuration": small_files_digest(self.model.folder)}
+
     def load_options(self) -> dict[str, Any]:
         return {}
 
@@ -99,7 +105,7 @@ class Network:
         answers: dict[Question, Any] = {}
         store = None
         if RESULTS.is_dir():
-            store = Store(self.stage, version=SCORES_VERSION, model=self.model.revision, dtype=str(self.dtype))
+            store = Store(self.stage, model=self.model.revision, **self.recipe)
             answers = {question: read_record(store.path(digest(question))).get("row") for question in set(questions)}
         missing = sorted({q for q in questions if answers.get(q) is None}, key=lambda q: (-len(q.text), q))
         progress = Progress(f"Scoring with {self.model.name}", len(missing), "text")

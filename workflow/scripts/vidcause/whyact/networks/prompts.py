@@ -1,11 +1,9 @@
 """How a clip is put to each kind of model."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 from vidcause.whyact.clip import Clip, Passage
-from vidcause.whyact.mining.mentions import find_markers
 
 BLANK, BLANK_END = "<extra_id_0>", "<extra_id_1>"
 NO_ANSWER = "not enough information"  # how FLAN's training questions word it
@@ -40,13 +38,3 @@ def with_blank(passage: Passage) -> Passage:
 
 def filling(words: str) -> str:
     return f"{BLANK} {words} {BLANK_END}"
-
-
-def near_marker(clip: Clip, markers: Iterable[str], characters: int) -> Passage:
-    """The text on each side of the first causal marker, or all of it if there is none."""
-    words = str(clip.passage()).split()
-    if not (found := find_markers(words, markers)):
-        return clip.passage()
-    first, stop = found[0].first, found[0].last + 1
-    before, marker, after = (" ".join(part) for part in (words[:first], words[first:stop], words[stop:]))
-    return Passage(before[-characters:], marker, after[:characters])

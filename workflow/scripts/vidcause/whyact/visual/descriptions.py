@@ -1,15 +1,17 @@
 """Where each clip's description of one kind is stored, and what it says."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from vidcause.corpus.video import Video
 from vidcause.files import digest, read_json, read_record
 from vidcause.models import Model
-from vidcause.store.stages import Store
+from vidcause.store.stages import Store, write_manifest
 from vidcause.tables.parquet import is_whole
 from vidcause.whyact.clip import Clip
-from vidcause.whyact.visual import VERSION
+from vidcause.whyact.visual import Kind, Sight
 from vidcause.whyact.visual.slots import Slot, merge_slots
 
 
@@ -27,10 +29,10 @@ def with_videos(clips: Iterable[Clip], videos: Iterable[Video]) -> list[tuple[Cl
     return [(clip, by_id[footage_id(clip)]) for clip in clips if footage_id(clip) in by_id]
 
 
-class Descriptions:
-    def __init__(self, kind: str, model: Model, precision: str) -> None:
+class DescriptionStore:
+    def __init__(self, kind: Kind, model: Model, precision: str) -> None:
         self.kind = kind
-        self.store = Store(f"clip_{kind}", version=VERSION, weights=model.revision, precision=precision)
+        self.store = Store(f"clip_{kind}", **model.recipe, precision=precision)
 
     def path(self, clip: Clip, video: Video) -> Path:
         return self.store.path(digest(video.key, span_of(clip)), ".parquet" if self.kind == "features" else ".json")
@@ -40,25 +42,46 @@ class Descriptions:
         return is_whole(path) if self.kind == "features" else self.kind in read_record(path)
 
 
-def read_manifests(manifests: Iterable[Path]) -> tuple[dict[str, dict[str, str]], dict[str, str]]:
-    """By clip id: the file of each kind for the clips that have them all, and why each other clip has none."""
-    files: dict[str, dict[str, str]] = {}
-    missing: dict[str, str] = {}
-    for manifest in map(read_json, manifests):
-        missing |= manifest["missing"]
-        for clip_id, file in manifest["described"].items():
-            files.setdefault(clip_id, {})[manifest["kind"]] = file
-    return {clip_id: kinds for clip_id, kinds in files.items() if clip_id not in missing}, missing
+@dataclass(frozen=True)
+class Description:
+    """Of one clip and kind, as a job's manifest lists it."""
+
+    clip_id: str
+    kind: Kind
+    file: str | None = None
+    problem: str = ""  # why there is no file
 
 
-def premise(files: Mapping[str, str], min_confidence: float) -> str:
-    """What stands in for the transcript: the objects, the surest first, and the captions in order of time."""
-    parts = []
-    if "objects" in files:
-        objects = read_json(Path(files["objects"]))["objects"]
-        names = [name for name in sorted(objects, key=objects.get, reverse=True) if objects[name] > min_confidence]
-        parts.append(", ".join(names) + "." if names else "")
-    if "captions" in files:
-        slots = merge_slots(Slot(*slot) for slot in read_json(Path(files["captions"]))["captions"])
-        parts += dict.fromkeys(slot.text for slot in slots)
-    return " ".join(filter(None, parts)) or "Nothing is seen."
+def write_descriptions(manifest: Path, descriptions: list[Description], unfinished: bool) -> None:
+    files = [Path(each.file) for each in descriptions if each.file]
+    write_manifest(manifest, files, unfinished, descriptions=list(map(asdict, descriptions)))
+
+
+def read_descriptions(manifests: Iterable[Path]) -> list[Description]:
+    return [Description(**fields) for manifest in manifests for fields in read_json(manifest)["descriptions"]]
+
+
+def unseen_clips(descriptions: Iterable[Description]) -> dict[str, str]:
+    """By clip id, why it lacks one of the kinds."""
+    return {each.clip_id: each.problem for each in descriptions if not each.file}
+
+
+def read_sights(descriptions: Sequence[Description], min_confidence: float) -> dict[str, Sight]:
+    """By clip id, for the clips that have every kind."""
+    sights: dict[str, Sight] = {}
+    unseen = unseen_clips(descriptions)
+    for each in descriptions:
+        if each.file and each.clip_id not in unseen:
+            seen = _read(each.kind, Path(each.file), min_confidence)
+            sights[each.clip_id] = replace(sights.get(each.clip_id, Sight()), **{each.kind: seen})
+    return sights
+
+
+def _read(kind: Kind, file: Path, min_confidence: float) -> Any:
+    if kind == "objects":
+        objects = read_json(file)["objects"]
+        return tuple(name for name in sorted(objects, key=objects.get, reverse=True) if objects[name] > min_confidence)
+    if kind == "captions":
+        slots = merge_slots(Slot(*slot) for slot in read_json(file)["captions"])
+        return tuple(dict.fromkeys(slot.text for slot in slots))
+    return file

@@ -14,6 +14,7 @@ from vidcause.media.geometry import Geometry, read_preprocessor
 from vidcause.models import Model
 from vidcause.tables.features import features_writer
 from vidcause.whyact.networks.base import Network
+from vidcause.whyact.visual import Kind
 from vidcause.whyact.visual.sampling import Sampling, Uncropped
 
 # DETR's ResNet is published under timm's names. transformers has the same network under these.
@@ -143,7 +144,7 @@ class FeatureViewer:
             append(np.stack(seen))
 
 
-def open_viewer(kind: str, model: Model, precision: str) -> Viewer:
+def open_viewer(kind: Kind, model: Model, precision: str) -> Viewer:
     if kind == "features":
         return FeatureViewer(model, precision)
     return Detector(model, precision) if kind == "objects" else Captioner(model, precision)

@@ -19,11 +19,10 @@ from vidcause.progress import Progress, log
 from vidcause.store.stages import Store
 from vidcause.tables.features import read_features
 from vidcause.whyact.clip import Clip, Labelled, Passage
-from vidcause.whyact.networks import SCORES_VERSION
+from vidcause.whyact.methods.fill_blank.settings import FineTuning
 from vidcause.whyact.networks.base import Question
 from vidcause.whyact.networks.likelihood import Completer
 from vidcause.whyact.networks.prompts import BLANK, filling, with_blank
-from vidcause.whyact.settings import FillBlank
 
 MAX_BLANK_WORDS = 8  # speech without punctuation does not show where a reason ends
 
@@ -47,7 +46,7 @@ class BlankFiller(Completer):
         self,
         model: Model,
         precision: str,
-        settings: FillBlank,
+        settings: FineTuning,
         unlabelled: Sequence[Clip],
         dev: Labelled,
         features: Mapping[str, str] | None = None,
@@ -66,8 +65,8 @@ class BlankFiller(Completer):
             if answer[:-1].any()
         ]
         self.stages = [(sorted(set(spoken)), settings.unlabelled_epochs), (labelled, settings.dev_epochs)]
-        recipe = {"base": model.revision, "dtype": str(self.dtype), **settings.model_dump(exclude={"model"})}
-        self.weights = Store("fill_blank", version=SCORES_VERSION, **recipe).path(digest(self.stages), ".safetensors")
+        recipe = {"base": model.revision, **self.recipe, **settings.model_dump(exclude={"model"})}
+        self.weights = Store("fill_blank", **recipe).path(digest(self.stages), ".safetensors")
         self.model = model.model_copy(update={"revision": digest(self.weights)})
 
     def question(self, clip: Clip, reasons: Sequence[str]) -> Question:

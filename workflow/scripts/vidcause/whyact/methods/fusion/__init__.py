@@ -1,3 +1,3 @@
-"""The default method: three zero-shot signals and the dev frequencies, joined by logistic regression."""
+"""Fusion, whose class is in method.py."""
 
 VERSION = 1  # raise it when a signal or a feature changes, and fit the shipped coefficients again

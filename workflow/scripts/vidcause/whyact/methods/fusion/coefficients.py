@@ -1,6 +1,6 @@
 """Where a run's regressions come from: a file that the config names, its own dev set, or the shipped files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -8,9 +8,8 @@ from pydantic import BaseModel, ValidationError
 from vidcause.errors import UserError, first_problem
 from vidcause.files import read_text
 from vidcause.models import Model
-from vidcause.whyact.clip import Labelled
+from vidcause.whyact.clip import Labelled, Signals
 from vidcause.whyact.methods.fusion import VERSION
-from vidcause.whyact.methods.fusion.features import Signals
 from vidcause.whyact.methods.fusion.regression import Regressions, fit
 
 SHIPPED = Path(__file__).parent / "shipped"
@@ -32,7 +31,7 @@ class Coefficients(BaseModel, frozen=True):
         return self.version == VERSION and same == [True] * len(models)
 
 
-def fit_coefficients(dev: Labelled, signals: Signals, models: Sequence[Model]) -> Coefficients:
+def fit_coefficients(dev: Labelled, signals: Mapping[str, Signals], models: Sequence[Model]) -> Coefficients:
     return Coefficients(
         version=VERSION,
         models=[model.name for model in models],

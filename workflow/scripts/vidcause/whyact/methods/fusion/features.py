@@ -7,60 +7,73 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
-from vidcause.whyact.clip import NO_REASON, Clip, Labelled
+from vidcause.whyact.clip import NO_REASON, Clip, Labelled, Signals
 
-Signals = Mapping[str, np.ndarray]  # by clip id
-UNSEEN = ("choice", "entailment", "similarity", "log_reasons")
-SEEN = (*UNSEEN, "frequency", "usual_choice", "usual_entailment", "usual_similarity")
+# The features of each regression. "Seen" ones are for an action that has labelled clips, and "none" for "no reason".
+EVIDENCE = ("choice", "entailment", "similarity")
+UNSEEN = (*EVIDENCE, "log_reasons")
+SEEN = (*UNSEEN, "frequency", *(f"usual_{name}" for name in EVIDENCE))
 UNSEEN_NONE = ("no_answer", "all_reasons_wrong")
 SEEN_NONE = (*UNSEEN_NONE, "frequency")
 
+RELATIVE = ("choice", "similarity")  # they mean something only against the clip's other reasons
 # A frequency starts from this many imagined clips, which have about the published dev set's average answers.
 PRIOR_CLIPS, PRIOR_ANSWERS, PRIOR_NO_REASON = 4, 1.5, 0.07
 ENOUGH_CLIPS = 5
 
 
 class Features(NamedTuple):
-    reasons: np.ndarray  # a row for each reason, with the columns SEEN
-    no_answer: float
-    no_reason_frequency: float
-    trust: np.ndarray  # for each reason, from 0 with no labelled clip to 1 with ENOUGH_CLIPS
+    reasons: Signals  # each of SEEN
+    no_reason: dict[str, float]  # each of SEEN_NONE that does not depend on the reasons' regressions
+    trust: np.ndarray  # in the labels, for each reason: from 0 with no labelled clip to 1 with ENOUGH_CLIPS
 
 
-def evidence(signals: np.ndarray) -> np.ndarray:
-    """Choice and similarity mean something only against the clip's other reasons; entailment has its own scale."""
-    return signals[:, :3] - signals[:, :3].mean(0) * [1, 0, 1]
+class Sample(NamedTuple):
+    """One label of one labelled clip."""
+
+    video_id: str
+    is_right: bool
+    evidence: dict[str, float]
+
+
+def evidence(signals: Signals) -> dict[str, np.ndarray]:
+    return {name: signals[name] - signals[name].mean() * (name in RELATIVE) for name in EVIDENCE}
 
 
 class Experience:
     """What the labelled clips tell about each reason of each action."""
 
-    def __init__(self, labelled: Labelled, signals: Signals) -> None:
-        self.rows: dict[tuple[str, str], list[tuple[str, np.ndarray]]] = defaultdict(list)
+    def __init__(self, labelled: Labelled, signals: Mapping[str, Signals]) -> None:
+        self.samples: dict[tuple[str, str], list[Sample]] = defaultdict(list)
         for clip, answer in zip(labelled.clips, labelled.answers, strict=True):
-            values = np.column_stack([np.ones(len(answer)), answer, [*evidence(signals[clip.clip_id]), np.zeros(3)]])
-            for label, row in zip(clip.labels, values, strict=True):
-                self.rows[clip.action, label.casefold()].append((clip.video_id, row))
+            rows = evidence(signals[clip.clip_id])
+            for index, label in enumerate(clip.labels):
+                own = {} if label == NO_REASON else {name: float(row[index]) for name, row in rows.items()}
+                self.samples[clip.action, label.casefold()].append(Sample(clip.video_id, bool(answer[index]), own))
 
-    def features(self, clip: Clip, signals: np.ndarray) -> Features:
+    def features(self, clip: Clip, signals: Signals) -> Features:
+        size, known = len(clip.reasons), [self._known(clip, reason) for reason in clip.reasons]
+        reasons = evidence(signals) | {
+            "log_reasons": np.full(size, np.log(size)),
+            "frequency": np.array([_frequency(samples, min(0.75, PRIOR_ANSWERS / size)) for samples in known]),
+            **{f"usual_{name}": np.array([_usual(samples, name) for samples in known]) for name in EVIDENCE},
+        }
+        no_reason = {
+            "no_answer": signals["no_answer"][0],
+            "frequency": _frequency(self._known(clip, NO_REASON), PRIOR_NO_REASON),
+        }
+        return Features(reasons, no_reason, np.minimum(1, np.array(list(map(len, known))) / ENOUGH_CLIPS))
+
+    def _known(self, clip: Clip, label: str) -> list[Sample]:
         """Clips of the same video are left out: they would tell a dev clip its own answer."""
-        totals = np.array([self._total(clip, reason) for reason in clip.reasons])
-        clips, size = totals[:, 0], len(clip.reasons)
-        frequency = _frequency(totals[:, 1], clips, min(0.75, PRIOR_ANSWERS / size))
-        usual = totals[:, 2:] / np.maximum(1, clips)[:, None]
-        none_clips, none_answers = self._total(clip, NO_REASON)[:2]
-        return Features(
-            np.column_stack([evidence(signals), np.full(size, np.log(size)), frequency, usual]),
-            signals[0, 3],
-            float(_frequency(none_answers, none_clips, PRIOR_NO_REASON)),
-            np.minimum(1, clips / ENOUGH_CLIPS),
-        )
-
-    def _total(self, clip: Clip, label: str) -> np.ndarray:
-        """How many clips offered this label, how many chose it, and the sum of its evidence."""
-        rows = self.rows[clip.action, label.casefold()]
-        return sum((row for video, row in rows if video != clip.video_id), np.zeros(5))
+        return [sample for sample in self.samples[clip.action, label.casefold()] if sample.video_id != clip.video_id]
 
 
-def _frequency(answers: np.ndarray, clips: np.ndarray, prior: float) -> np.ndarray:
-    return logit((answers + PRIOR_CLIPS * prior) / (clips + PRIOR_CLIPS))
+def _frequency(samples: list[Sample], prior: float) -> float:
+    """The log-odds that the label is right."""
+    right = sum(sample.is_right for sample in samples)
+    return float(logit((right + PRIOR_CLIPS * prior) / (len(samples) + PRIOR_CLIPS)))
+
+
+def _usual(samples: list[Sample], name: str) -> float:
+    return sum(sample.evidence[name] for sample in samples) / max(1, len(samples))

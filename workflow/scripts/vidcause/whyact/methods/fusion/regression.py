@@ -1,14 +1,15 @@
 """The logistic regressions: one for reasons and one for "no reason", each with and without labelled clips."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 from scipy.special import expit, log_expit
 
-from vidcause.whyact.clip import Clip, Decision, Labelled
+from vidcause.whyact.clip import Clip, Decision, Labelled, Signals
 from vidcause.whyact.methods.fusion.decide import best_set
-from vidcause.whyact.methods.fusion.features import SEEN, SEEN_NONE, UNSEEN, UNSEEN_NONE, Experience, Features, Signals
+from vidcause.whyact.methods.fusion.features import SEEN, SEEN_NONE, UNSEEN, UNSEEN_NONE, Experience, Features
 
 Weights = dict[str, float]  # by feature, and "intercept"
 FEATURES = {"unseen": UNSEEN, "seen": SEEN, "unseen_none": UNSEEN_NONE, "seen_none": SEEN_NONE}
@@ -29,20 +30,20 @@ class Regressions(BaseModel):
 
     def probabilities(self, features: Features) -> np.ndarray:
         odds = _reason_odds(self.unseen, self.seen, features)
-        row, trust = _none_row(features, odds), features.trust.mean()
-        none = (1 - trust) * _odds(self.unseen_none, UNSEEN_NONE, row) + trust * _odds(self.seen_none, SEEN_NONE, row)
+        row, trust = _no_reason_row(features, odds), features.trust.mean()
+        none = (1 - trust) * _odds(self.unseen_none, row) + trust * _odds(self.seen_none, row)
         return expit(np.append(odds, none))
 
 
-def fit(dev: Labelled, signals: Signals) -> Regressions:
+def fit(dev: Labelled, signals: Mapping[str, Signals]) -> Regressions:
     experience = Experience(dev, signals)
     features = [experience.features(clip, signals[clip.clip_id]) for clip in dev.clips]
-    rows, right = np.vstack([each.reasons for each in features]), np.concatenate([a[:-1] for a in dev.answers])
-    unseen = _fit(UNSEEN, rows, right, np.ones(len(rows)))
+    rows, right = [each.reasons for each in features], np.concatenate([answer[:-1] for answer in dev.answers])
+    unseen = _fit(UNSEEN, rows, right, np.ones(len(right)))
     seen = _fit(SEEN, rows, right, np.concatenate([each.trust for each in features]))
 
     def fit_none(names: Sequence[str], clips: list[Features], weights: np.ndarray) -> Weights:
-        rows = np.array([_none_row(each, _reason_odds(unseen, seen, each)) for each in clips])
+        rows = [_no_reason_row(each, _reason_odds(unseen, seen, each)) for each in clips]
         return _fit(names, rows, np.array([answer[-1] for answer in dev.answers]), weights)
 
     inexperienced = [each._replace(trust=0 * each.trust) for each in features]
@@ -55,7 +56,11 @@ def fit(dev: Labelled, signals: Signals) -> Regressions:
 
 
 def predict(
-    regressions: Regressions, dev: Labelled, clips: Sequence[Clip], signals: Signals, accuracy_weight: float
+    regressions: Regressions,
+    dev: Labelled,
+    clips: Sequence[Clip],
+    signals: Mapping[str, Signals],
+    accuracy_weight: float,
 ) -> list[Decision]:
     """`dev` may be empty. A clip's prediction does not depend on the other `clips`."""
     experience = Experience(dev, signals)
@@ -64,23 +69,22 @@ def predict(
 
 
 def _reason_odds(unseen: Weights, seen: Weights, features: Features) -> np.ndarray:
-    rows, trust = features.reasons, features.trust
-    return (1 - trust) * _odds(unseen, UNSEEN, rows) + trust * _odds(seen, SEEN, rows)
+    return (1 - features.trust) * _odds(unseen, features.reasons) + features.trust * _odds(seen, features.reasons)
 
 
-def _none_row(features: Features, reason_odds: np.ndarray) -> np.ndarray:
-    return np.array([features.no_answer, log_expit(-reason_odds).sum(), features.no_reason_frequency])
+def _no_reason_row(features: Features, reason_odds: np.ndarray) -> dict[str, float]:
+    return features.no_reason | {"all_reasons_wrong": log_expit(-reason_odds).sum()}
 
 
-def _odds(weights: Weights, names: Sequence[str], rows: np.ndarray) -> np.ndarray:
-    return rows[..., : len(names)] @ [weights[name] for name in names] + weights["intercept"]
+def _odds(weights: Weights, values: Mapping[str, Any]) -> Any:
+    return sum(weight if name == "intercept" else weight * values[name] for name, weight in weights.items())
 
 
-def _fit(names: Sequence[str], rows: np.ndarray, right: np.ndarray, weights: np.ndarray) -> Weights:
+def _fit(names: Sequence[str], clips: Sequence[Mapping[str, Any]], right: np.ndarray, weights: np.ndarray) -> Weights:
     """The penalty acts on standardised features; the result is for the features as they are."""
     from sklearn.linear_model import LogisticRegression  # slow to import, and predicting has no need of it
 
-    rows = rows[:, : len(names)]
+    rows = np.column_stack([np.hstack([values[name] for values in clips]) for name in names])
     mean, spread = rows.mean(0), np.where(rows.std(0) > 1e-9, rows.std(0), 1)
     # Half an average example of each class keeps the fit finite when a class never occurs.
     standard = np.vstack([(rows - mean) / spread, np.zeros((2, len(names)))])

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from vidcause.models import Model
-from vidcause.whyact.clip import Clip
+from vidcause.whyact.clip import Clip, Signals
 from vidcause.whyact.networks.base import Question
 from vidcause.whyact.networks.entailment import Entailer
 from vidcause.whyact.networks.likelihood import Completer
@@ -17,14 +17,19 @@ from vidcause.whyact.networks.similarity import Embedder
 CHOICE_WORDS, ENTAILMENT_WORDS = 60, 15
 
 
-def measure_signals(clips: Sequence[Clip], models: Sequence[Model], precision: str = "auto") -> list[np.ndarray]:
-    """For each clip, a row for each reason: choice, entailment, similarity, and the clip's choice of no answer."""
+def measure_signals(clips: Sequence[Clip], models: Sequence[Model], precision: str = "auto") -> list[Signals]:
+    """`choice` is the log-likelihood of a reason as the answer, and `no_answer` that of the clip's giving none."""
     choice_model, entailment_model, sentence_model = models
     choices = _choices(Completer(choice_model, precision), clips)
     entailments = Entailer(entailment_model, precision).judge(clips, [c.passage(ENTAILMENT_WORDS) for c in clips])
     similarities = Embedder(sentence_model, precision).compare(clips, [clip.passage() for clip in clips])
     return [
-        np.column_stack([choice[:-1], entailment, similarity, np.full_like(similarity, choice[-1])])
+        {
+            "choice": choice[:-1],
+            "entailment": entailment,
+            "similarity": similarity,
+            "no_answer": np.full_like(similarity, choice[-1]),
+        }
         for choice, entailment, similarity in zip(choices, entailments, similarities, strict=True)
     ]
 

@@ -6,7 +6,7 @@ from zlib import crc32
 from vidcause.whyact.clip import Clip, Decision, Labelled
 
 FOLDS = 10
-Method = Callable[[Labelled, Sequence[Clip]], list[Decision]]
+Predict = Callable[[Labelled, Sequence[Clip]], list[Decision]]
 
 
 def by_action(clip: Clip) -> str:
@@ -17,11 +17,11 @@ def by_video(clip: Clip) -> str:
     return str(crc32(clip.video_id.encode()) % FOLDS)
 
 
-def held_out(method: Method, dev: Labelled, clips: Sequence[Clip], group: Callable[[Clip], str]) -> list[Decision]:
-    """Each clip as the method predicts it from the dev clips of the other groups."""
+def held_out(predict: Predict, dev: Labelled, clips: Sequence[Clip], group: Callable[[Clip], str]) -> list[Decision]:
+    """Each clip as it is predicted from the dev clips of the other groups."""
     found: dict[int, Decision] = {}
     for name in dict.fromkeys(map(group, clips)):
         members = [index for index, clip in enumerate(clips) if group(clip) == name]
         rest = dev.subset([group(clip) != name for clip in dev.clips])
-        found |= dict(zip(members, method(rest, [clips[index] for index in members]), strict=True))
+        found |= dict(zip(members, predict(rest, [clips[index] for index in members]), strict=True))
     return [found[index] for index in range(len(clips))]
