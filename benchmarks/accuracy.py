@@ -11,22 +11,21 @@ import numpy as np
 from simulation import make_world, simulate
 from timing import test_data
 from vidcause.changeit.annotations import annotation_files, read_labels
-from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.methods import find_method
+from vidcause.changeit.methods import METHODS
+from vidcause.changeit.methods.base import TrainingSet, fit_weights
 from vidcause.changeit.metrics import precision
-from vidcause.changeit.options import MethodOptions
 from vidcause.changeit.ordering import best_triple
 from vidcause.changeit.relevance import TEMPERATURE, otsu_threshold, relevance_score, relevance_weights
 from vidcause.changeit.similarity import similarities
 
-METHODS = ("guided", "paper", "clustering", "zero_shot", "position", "random")
+COMPARED = ("guided", "paper", "clustering", "zero_shot", "position", "random")
 GROUPS = 4  # worlds; each serves a quarter of the categories, which keeps `paper` to minutes
 
 
 def main(training_videos: int) -> None:
     folders = sorted((test_data() / "changeit/annotations").iterdir())
     categories = [[np.array(read_labels(file)) for file in annotation_files(folder).values()] for folder in folders]
-    scores: dict[str, list] = {name: [] for name in METHODS}
+    scores: dict[str, list] = {name: [] for name in COMPARED}
     for group in range(GROUPS):
         rng = np.random.default_rng(100 + group)
         world = make_world(rng)
@@ -36,10 +35,9 @@ def main(training_videos: int) -> None:
         relevance = np.array([relevance_score(similarities(v, world.guides, ("initial", "end"))) for v in videos])
         weights = relevance_weights(relevance, otsu_threshold(relevance), TEMPERATURE)
         tests = [(truth, [simulate(world, labels, rng) for labels in truth]) for truth in categories[group::GROUPS]]
-        for name in METHODS:
-            method = find_method(name)
-            *_, last = method.fit(TrainingSet(videos, world.guides, weights), MethodOptions(), seed=group)
-            learnt = last.weights()
+        for name in COMPARED:
+            method = METHODS[name]()
+            learnt = fit_weights(method, TrainingSet(videos, world.guides, weights), seed=group)
             for truth, features in tests:
                 scores[name].append(
                     precision(truth, [best_triple(method.score(learnt, v).log_scores) for v in features])

@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 
 from simulation import changeit_lengths, make_world, simulate
 from timing import test_data, vidcause
-from vidcause.changeit.encode import Stages
+from vidcause.changeit.encoding import Stages
 from vidcause.config.reading import enter_workdir
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import Video

@@ -13,7 +13,7 @@ import numpy as np
 
 from inputs import plant_features
 from timing import project, python, test_data, vidcause
-from vidcause.changeit import encode, fetch
+from vidcause.changeit.jobs import download_videos, encode_videos
 from vidcause.config import parse_config
 from vidcause.cores import machine_cores
 from vidcause.corpus.records import record_path
@@ -38,7 +38,7 @@ def measure(name: str, limit_s: float, expected: str, *words: str) -> None:
 
 def plant_records(videos: list[Video], study: Study) -> list[Path]:
     """Returns the files that the records name."""
-    records = [record_path(video, fetch.KIND, study.config.download) for video in videos]
+    records = [record_path(video, download_videos.KIND, study.config.download) for video in videos]
     records[0].parent.mkdir(parents=True, exist_ok=True)
     for record in records:
         record.write_text(json.dumps({"file": f"{record.stem}.mp4", "size": 0, "duration_s": SECONDS}))
@@ -47,8 +47,8 @@ def plant_records(videos: list[Video], study: Study) -> list[Path]:
 
 def run_shard(shard: Path, study: Study) -> None:
     downloaded = shard.with_suffix(".download.json")
-    fetch.main(shard, [MODEL], study.encoding(), study.config.download, downloaded)
-    encode.main(downloaded, [MODEL], study.encoding(), shard.with_suffix(".encode.json"))
+    download_videos.main(shard, [MODEL], study.encoding(), study.config.download, downloaded)
+    encode_videos.main(downloaded, [MODEL], study.encoding(), shard.with_suffix(".encode.json"))
 
 
 def main(published: Path) -> None:

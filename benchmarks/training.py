@@ -9,8 +9,8 @@ from inputs import CATEGORY, CHANGEIT, TINY, simulated_category
 from plain import training
 from simulation import changeit_lengths
 from timing import best_of, compare, plain, project, vidcause
-from vidcause.changeit.methods.paper import Trainer, resident
-from vidcause.changeit.settings import Paper
+from vidcause.changeit.methods.paper.settings import PaperSettings
+from vidcause.changeit.methods.paper.trainer import Trainer, resident
 from vidcause.device import fast_dtype, find_device
 
 EPOCHS = 5
@@ -21,7 +21,7 @@ def step(width: int) -> None:
     lengths = changeit_lengths(48, np.random.default_rng(0))
     videos = [torch.randn(length, width) for length in lengths]
     ours = [resident(video.numpy()) for video in videos], np.ones(48), [np.zeros((n, 3)) for n in lengths]
-    steps = partial(training.Trainer(width).step, videos), partial(Trainer(width, Paper(), 0).step, *ours)
+    steps = partial(training.Trainer(width).step, videos), partial(Trainer(width, PaperSettings(), 0).step, *ours)
     compare(f"A training step, {width} features, {find_device()}, {fast_dtype()}", *map(best_of, steps))
 
 

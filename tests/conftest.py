@@ -8,6 +8,8 @@ from support.innertube import made_up_site
 from support.models import save_tiny_encoder
 from support.youtube import stand_in
 
+# So that the workflows that tests start find the classes in support/.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parent)]))
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

@@ -12,7 +12,7 @@ import pytest
 from support.cli import vidcause
 from support.videos import noise_video
 from support.youtube import QUICK
-from vidcause.changeit import encode
+from vidcause.changeit.jobs import encode_videos
 from vidcause.config import Config
 from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import read_videos, write_videos
@@ -51,12 +51,12 @@ def test_a_full_disk_while_encoding_leaves_no_half_file(tiny_encoder):
     arguments = (shard, [model], Study(Config()).encoding(), out)
 
     with room_for(4000), pytest.raises(OSError) as error:
-        encode.main(*arguments)
+        encode_videos.main(*arguments)
     assert describe(error.value).startswith("results/store/features/") and "File too large" in describe(error.value)
     left = [file.name for file in Path("results/store").rglob("*") if file.suffix in (".parquet", ".partial")]
     assert not left and not out.exists()
 
-    encode.main(*arguments)
+    encode_videos.main(*arguments)
     (video,) = read_videos(out)
     assert video.status == "kept" and len(read_features(read_json(out)["columns"][video.key]["features"])) == 100
 

@@ -13,7 +13,7 @@ from vidcause.errors import UserError
 from vidcause.files import atomic, write_json
 from vidcause.paths import STORE
 from vidcause.store.fingerprints import fingerprint
-from vidcause.store.stages import Store, is_stale, write_manifest
+from vidcause.store.stages import Store
 
 
 def test_a_failed_write_leaves_the_old_file_and_names_it():
@@ -37,19 +37,10 @@ def test_a_file_is_known_by_its_content_even_if_its_size_and_time_stay(repeats):
 
 
 def test_a_store_of_a_later_format_is_refused():
-    assert Store("stage", version=1).folder != Store("stage", version=2).folder
+    assert Store("stage", step=1).folder != Store("stage", step=2).folder
     write_json(STORE / "format.json", {"format_version": 99})
     with pytest.raises(UserError, match="format version 99"):
-        Store("stage", version=1)
-
-
-@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_text("")])
-def test_a_manifest_goes_stale_with_its_files(damage):
-    Path("file").write_text("whole")
-    write_manifest(Path("manifest"), [Path("file")])
-    assert not is_stale(Path("manifest"))
-    damage(Path("file"))
-    assert is_stale(Path("manifest"))
+        Store("stage")
 
 
 @given(st.sets(st.text("abc123", min_size=1), min_size=1), st.integers(1, 10))

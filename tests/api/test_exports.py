@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 import vidcause
+from support.receipts import as_job, is_outdated
 from vidcause.changeit.annotations import read_labels
-from vidcause.changeit.export import extract, layout, triplets
+from vidcause.changeit.jobs import export_changeit, export_triplets, extract_triplets
 from vidcause.changeit.sheet import STATES, Category, read_categories
 from vidcause.corpus.ids import read_id_list
 from vidcause.errors import UserError
 from vidcause.files import read_json
-from vidcause.store.stages import is_stale
 from vidcause.tables.parquet import write_table
 from vidcause.tables.sheets import read_rows
 
@@ -23,9 +23,9 @@ PREDICTIONS = APPLE / "guided/predictions.parquet"
 
 
 def export_again():
-    extract.main(VIDEOS, PREDICTIONS, 1, FRAMES)
+    as_job(extract_triplets.main, VIDEOS, PREDICTIONS, FRAMES)
     categories = tuple(read_categories(Path("sheet.csv")).values())
-    triplets.main(categories, [VIDEOS], [RELEVANCE], [PREDICTIONS], [FRAMES], "user", Path("again"))
+    export_triplets.main(categories, [VIDEOS], [RELEVANCE], [PREDICTIONS], [FRAMES], "user", Path("again/README.md"))
 
 
 def test_datasets_loads_the_predicted_frames(finished, tmp_path, monkeypatch):
@@ -46,19 +46,20 @@ def test_datasets_loads_the_predicted_frames(finished, tmp_path, monkeypatch):
 
 
 def test_frames_outlive_their_video_and_a_damaged_one_is_made_again(project):
+    export_again()
     saved = {name: Path(files[0]) for name, files in read_json(FRAMES)["frames"].items()}
     whole = saved["labelled"].read_bytes()
     saved["labelled"].write_bytes(whole[: len(whole) // 2])
     saved["=1+1"].unlink()
     Path("videos/001.mp4").unlink()
     shutil.move("videos/=1+1.mp4", "away.mp4")
-    assert is_stale(FRAMES)
+    assert is_outdated()
     export_again()
     assert saved["labelled"].read_bytes() == whole
     assert set(pd.read_parquet("again/train/metadata.parquet").video_id) == {"001", "-Q7G5zfSal8", "test, again"}
-    assert "left out: 1 video file deleted" in Path("again/README.md").read_text() and not is_stale(FRAMES)
+    assert "left out: 1 video file deleted" in Path("again/README.md").read_text() and not is_outdated()
     shutil.move("away.mp4", "videos/=1+1.mp4")
-    assert is_stale(FRAMES)
+    assert is_outdated()
 
 
 def test_no_frames_at_all_is_an_error(project):
@@ -87,7 +88,7 @@ def test_a_published_category_comes_out_as_it_went_in(test_data):
     apple = Category(
         name="apple", videos=(), descriptions={}, exemplars=None, annotations=published / "annotations/apple"
     )
-    layout.main((apple,), [Path("relevance.parquet")], out)
+    export_changeit.main((apple,), [Path("relevance.parquet")], out / "labels.csv")
     assert set(read_id_list(out / "videos/apple.csv")) == set(read_id_list(published / "videos/apple.csv"))
     assert dict(pd.read_csv(out / "videos/apple.csv", header=None).to_numpy()) == dict(table.to_numpy())
     assert pd.read_csv(out / "labels.csv").equals(pd.read_csv(published / "labels.csv"))

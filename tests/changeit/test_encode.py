@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 
 from support.videos import noise_video
-from vidcause.changeit.encode import Stages
+from vidcause.changeit.encoding import Stages
 from vidcause.changeit.options import EncodeOptions
 from vidcause.corpus.sources import local_video
 from vidcause.media.video.drawing import write_video

@@ -5,7 +5,7 @@ import pandas as pd
 from support.models import save_tiny_encoder
 from support.videos import noise_video
 from support.workflow import snakemake
-from vidcause.changeit.paper_figures import TABLE_2, table_4
+from vidcause.changeit.paper_figures import table_2, table_4
 from vidcause.config import Config
 from vidcause.planning.changeit import Study
 
@@ -14,12 +14,12 @@ def test_table_4_averages_to_table_2():
     rows = pd.DataFrame(table_4()).T
     assert len(rows) == 44
     for method in rows:
-        assert abs(pd.DataFrame(rows[method].tolist()).mean() - list(TABLE_2[method])).max() < 0.011
+        assert abs(pd.DataFrame(rows[method].tolist()).mean() - list(table_2()[method])).max() < 0.011
 
 
 def test_only_the_encoder_ablation_needs_other_features():
     study = Study(Config())
-    assert [run for run, other in study.ablations.items() if not other.shares_videos(study, "apple")] == [
+    assert [run for run, other in study.ablations.items() if run in other.videos_file("apple", study)] == [
         "ablations/encoder_xclip"
     ]
 

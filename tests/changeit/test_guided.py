@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from support import planted
-from vidcause.changeit.methods import chain, discriminant
+from vidcause.changeit.methods.guided import chain, discriminant
 from vidcause.changeit.predict import predict
 
 

@@ -7,16 +7,16 @@ import pandas as pd
 import pytest
 from label_studio_sdk.label_interface import LabelInterface
 
+from support.receipts import as_job, is_outdated
 from support.videos import noise_video
 from support.workflow import jobs_run, snakemake
 from vidcause.changeit.annotations import read_labels
-from vidcause.changeit.labelling import labels, sample, tasks
+from vidcause.changeit.jobs import export_video_tasks, import_video_labels, sample_videos
 from vidcause.changeit.labelling.settings import Labelling
 from vidcause.changeit.sheet import Category
 from vidcause.errors import UserError
 from vidcause.files import read_json
 from vidcause.media.video.drawing import write_video
-from vidcause.store.stages import is_stale
 from vidcause.tables.parquet import write_table
 
 APPLE = Category(
@@ -34,29 +34,29 @@ def answer(*spans, user=1, **fields):
 
 def task(video_id, *answers, **changes):
     video = {"video_id": video_id, "preview": "results/a.mp4", "seconds": 8}
-    return {"data": tasks.task_data(APPLE.model_dump(), video, "/") | changes, "annotations": answers}
+    return {"data": export_video_tasks.task_data(APPLE.model_dump(), video, "/") | changes, "annotations": answers}
 
 
 def imported(*exported):
     Path("export.json").write_text(json.dumps(exported))
-    labels.main(Labelling(exports=["export.json"]), 0, Path("imported.json"))
+    import_video_labels.main([Path("export.json")], Labelling().folder, Path("imported.json"))
     return {file.name: "".join(map(str, read_labels(file))) for file in FOLDER.iterdir()}
 
 
 def test_the_seed_decides_the_sample_and_growth_keeps_it():
     ids = [f"video{n}" for n in range(300)]
-    drawn = sample.draw_sample(ids, 30, seed=0)
-    assert len(set(drawn)) == 30 and drawn == sample.draw_sample(ids[::-1], 40, seed=0)[:30]
-    assert len(set(drawn) & set(sample.draw_sample(ids, 30, seed=1))) < 12
-    assert set(sample.draw_sample([*ids, "new"], 30, seed=0)) - set(drawn) <= {"new"}
+    drawn = sample_videos.draw_sample(ids, 30, seed=0)
+    assert len(set(drawn)) == 30 and drawn == sample_videos.draw_sample(ids[::-1], 40, seed=0)[:30]
+    assert len(set(drawn) & set(sample_videos.draw_sample(ids, 30, seed=1))) < 12
+    assert set(sample_videos.draw_sample([*ids, "new"], 30, seed=0)) - set(drawn) <= {"new"}
 
 
 def test_a_preview_shows_each_second_when_the_video_does():
     write_video(Path("wide.mp4"), (np.full((100, 1302, 3), 3 * n, np.uint8) for n in range(74)), 20)
-    sample.write_preview(sample.Task("wide", Path("wide.mp4"), Path("preview.mp4")))
+    sample_videos.write_preview(sample_videos.Preview("wide", Path("wide.mp4"), Path("preview.mp4")))
     with av.open("preview.mp4") as video:
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode()]
-    assert frames[0].shape == (48, 640, 3) and sample.preview_seconds(Path("preview.mp4")) == 4
+    assert frames[0].shape == (48, 640, 3) and sample_videos.preview_seconds(Path("preview.mp4")) == 4
     np.testing.assert_allclose([frame.mean() for frame in frames[2::5]], [30, 90, 150, 210], atol=4)
 
 
@@ -65,17 +65,17 @@ def test_a_deleted_video_is_left_out_until_it_returns():
     table = pd.DataFrame({"video_id": [*files, "twin"], "key": [*files, "a"], "path": [*files.values(), "a.mp4"]})
     write_table(Path("videos.parquet"), table.assign(status="kept", reason=""))
     Path("b.mp4").rename("away")
-    sample.main(Path("videos.parquet"), APPLE, 30, 0, 0, out := Path("sample.json"))
-    assert [video["video_id"] for video in read_json(out)["sample"]] == ["a"] and not is_stale(out)
+    as_job(sample_videos.main, Path("videos.parquet"), APPLE, 30, 0, out := Path("sample.json"))
+    assert [video["video_id"] for video in read_json(out)["sample"]] == ["a"] and not is_outdated()
     Path("away").rename("b.mp4")
-    assert is_stale(out)
+    assert is_outdated()
 
 
 def test_label_studios_sdk_accepts_the_config_the_tasks_and_these_tests_annotations():
-    interface = LabelInterface(tasks.CONFIG.read_text())
+    interface = LabelInterface(export_video_tasks.CONFIG.read_text())
     interface.validate()
     assert interface.validate_task({"data": task("a")["data"]})
-    assert list(interface.get_control("labels").labels) == list(labels.NUMBERS)
+    assert list(interface.get_control("labels").labels) == list(import_video_labels.NUMBERS)
     assert interface.validate_prediction(answer(("action", 1, 2)), return_errors=True) == []
 
 

@@ -1,5 +1,4 @@
 from dataclasses import astuple
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -8,9 +7,7 @@ from support import planted
 from vidcause.changeit.annotations import annotation_files, read_labels
 from vidcause.changeit.methods import METHODS
 from vidcause.changeit.methods.base import NotApplicable
-from vidcause.changeit.options import MethodOptions
 from vidcause.changeit.predict import predict
-from vidcause.changeit.settings import MethodName
 
 
 def all_guides(rng):
@@ -18,15 +15,11 @@ def all_guides(rng):
     return text | planted.exemplar_guides(rng) | {f"video_{name}": rows for name, rows in text.items()}
 
 
-def test_the_config_knows_every_method():
-    assert set(get_args(MethodName)) == set(METHODS)
-
-
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", list(METHODS))
 @pytest.mark.parametrize("value", [0, 1])
 def test_three_identical_blank_videos_give_a_finite_ordered_answer(name, value):
     videos = [np.full((3, planted.WIDTH), value, np.float16)] * 3
-    score = planted.fit(name, videos, all_guides(np.random.default_rng(0)), MethodOptions(paper={"epochs": 3}))
+    score = planted.fit(name, videos, all_guides(np.random.default_rng(0)), {"epochs": 3} if name == "paper" else None)
     answer = predict(score(videos[0]))
     assert astuple(answer)[:3] == (0, 1, 2)
     assert 0 <= answer.confidence <= 1 and 0 <= answer.score <= 1

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from vidcause.changeit.evaluate import best_checkpoint
+from vidcause.changeit.jobs.average_categories import average_method
+from vidcause.changeit.jobs.evaluate_category import best_checkpoint
 from vidcause.changeit.metrics import f1_by_class, match_annotations, precision, summarise
-from vidcause.changeit.summary import average_method
 
 
 def test_half_a_point_a_state_and_a_missing_class_is_a_miss():

@@ -3,11 +3,10 @@ import pytest
 import torch
 
 from support import planted
-from vidcause.changeit.methods.heads import apply_head
-from vidcause.changeit.methods.paper import Trainer, log_scores
-from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.methods.paper.heads import apply_head
+from vidcause.changeit.methods.paper.settings import PaperSettings
+from vidcause.changeit.methods.paper.trainer import Trainer, log_scores
 from vidcause.changeit.ordering import best_triple
-from vidcause.changeit.settings import Paper
 from vidcause.device import find_device
 
 QUICK = {"hidden_units": 32, "epochs": 60, "warmup_epochs": 4}
@@ -23,7 +22,7 @@ def corpus(rng, count, background=0):
 @pytest.mark.parametrize("seed", range(3))
 def test_planted_states_are_recovered_from_order_alone(seed):
     rng = np.random.default_rng(seed)
-    score = planted.fit("paper", corpus(rng, 48)[1], {}, MethodOptions(paper=QUICK), seed)
+    score = planted.fit("paper", corpus(rng, 48)[1], {}, QUICK, seed)
     assert planted.precision_of(score, *corpus(rng, 30))[0] >= 0.9
 
 
@@ -31,32 +30,32 @@ def test_videos_of_no_weight_teach_nothing():
     rng = np.random.default_rng(1)
     _, videos = corpus(rng, 16)
     weights = np.repeat([1.0, 0.0], [16, 32])
-    options = MethodOptions(paper=QUICK | {"learning_rate": 3e-4})
+    options = QUICK | {"learning_rate": 3e-4}
     score = planted.fit("paper", videos + [video[::-1] for video in videos] * 2, {}, options, weights=weights)
     assert planted.precision_of(score, *corpus(rng, 30))[0] >= 0.9
 
 
 def test_exemplar_attention_keeps_a_small_set_on_the_object():
     rng = np.random.default_rng(2)
-    options = MethodOptions(paper=QUICK | {"exemplar_attention": True, "learning_rate": 1e-3})
+    options = QUICK | {"exemplar_attention": True, "learning_rate": 1e-3}
     score = planted.fit("paper", corpus(rng, 12, 30)[1], planted.exemplar_guides(rng), options)
     assert planted.precision_of(score, *corpus(rng, 30, 30))[0] >= 0.9
 
 
 def test_labels_follow_equations_5_and_6():
-    states, actions = Trainer(4, Paper(hidden_units=0), 0).label((1, 30, 99), 100)
+    states, actions = Trainer(4, PaperSettings(hidden_units=0), 0).label((1, 30, 99), 100)
     assert states == {0: 1, 1: 1, 2: 1, 3: 1, 97: 3, 98: 3, 99: 3}
     assert actions == dict.fromkeys(range(28, 33), 2) | dict.fromkeys([0, *range(88, 93)], 0)
 
 
 def test_overlaps_go_to_the_end_state_and_to_the_action():
-    states, actions = Trainer(4, Paper(hidden_units=0), 0).label((0, 1, 2), 4)
+    states, actions = Trainer(4, PaperSettings(hidden_units=0), 0).label((0, 1, 2), 4)
     assert (states, actions) == (dict.fromkeys(range(4), 3), dict.fromkeys(range(4), 2))
 
 
 @pytest.mark.parametrize("hidden", [0, 8])
 def test_the_gradient_is_that_of_equations_3_and_4_over_whole_videos(hidden):
-    settings = Paper(hidden_units=hidden, action_negative_distance=5, weight_decay=0)
+    settings = PaperSettings(hidden_units=hidden, action_negative_distance=5, weight_decay=0)
     videos = [torch.randn(length, 6, generator=torch.Generator().manual_seed(length)) for length in (3, 17, 40)]
     videos, weights = [video.to(find_device()) for video in videos], np.array([1, 0.25, 0.5])
     fast, plain = Trainer(6, settings, 0), Trainer(6, settings, 0)

@@ -7,7 +7,7 @@ import yaml
 
 from support.server import serve
 from support.workflow import ROOT, snakemake
-from vidcause.changeit.published import COMMIT, content_sha256, main
+from vidcause.changeit.jobs.fetch_changeit import COMMIT, content_sha256, main
 from vidcause.errors import UserError
 from vidcause.files import walk
 from vidcause.tables.sheets import read_sheet, split_cell
@@ -35,14 +35,14 @@ def contents(folder):
 def test_the_archive_is_fetched_once_and_again_only_if_damaged():
     asked, body = [], archive(FILES | {"README.md": b"About", "videos/../../outside.csv": b"x"})
     with serve(lambda path, _: asked.append(path) or (200, body)) as url:
-        main(DOWNLOADS, OUT, url, content_sha256(FILES))
-        main(DOWNLOADS, Path("again"), url, content_sha256(FILES))
+        main(DOWNLOADS, Path("out.json"), url, content_sha256(FILES))
+        main(DOWNLOADS, Path("again.json"), url, content_sha256(FILES))
         assert contents(OUT) == contents(Path("again")) == FILES
         assert len(asked) == 1 and not Path("outside.csv").exists()
 
         (saved,) = DOWNLOADS.glob("published/*")
         saved.write_bytes(body[:100])
-        main(DOWNLOADS, OUT, url, content_sha256(FILES))
+        main(DOWNLOADS, Path("out.json"), url, content_sha256(FILES))
         assert len(asked) == 2 and saved.read_bytes() == body
 
 
@@ -53,7 +53,7 @@ def test_the_archive_is_fetched_once_and_again_only_if_damaged():
 )
 def test_other_content_is_refused_and_not_kept(body):
     with serve(lambda *_: (200, body)) as url, pytest.raises(UserError, match="does not hold the published ChangeIt"):
-        main(DOWNLOADS, OUT, url, content_sha256(FILES))
+        main(DOWNLOADS, Path("out.json"), url, content_sha256(FILES))
     assert not OUT.exists() and not list(DOWNLOADS.glob("published/*"))
 
 

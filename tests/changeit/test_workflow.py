@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 from support.videos import noise_video
-from support.workflow import command, jobs_run, snakemake
+from support.workflow import QUICK_ENCODER, command, jobs_run, snakemake
 from vidcause.changeit.weights import read_weights
 
 TARGET = "results/changeit/metrics.json"
@@ -26,10 +26,10 @@ egg,egg,,,,pictures,
 
 
 class Project:
-    def __init__(self, folder, encoder):
+    def __init__(self, folder):
         self.folder = folder
         self.config = {
-            "encoder": encoder,
+            "encoder": QUICK_ENCODER,
             "changeit": {"categories": "sheet.csv", "max_duration_s": 20, "methods": ["guided"]},
         }
 
@@ -47,7 +47,7 @@ class Project:
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, tiny_encoder):
+def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a project's folder")
     lengths = {"001": 8, "-Q7G5zfSal8": 6, "12345678e10": 7, "labelled": 10, "brief": 2, "long": 25}
     for seed, (name, seconds) in enumerate(lengths.items()):
@@ -65,7 +65,7 @@ def project(tmp_path_factory, tiny_encoder):
         (folder / "pictures" / state).mkdir(parents=True)
         Image.new("RGB", (40, 30), colour).save(folder / "pictures" / state / "1.png")
     (folder / "sheet.csv").write_text(SHEET)
-    project = Project(folder, tiny_encoder)
+    project = Project(folder)
     project.first_output = project.run()
     return project
 
@@ -142,7 +142,7 @@ def test_a_new_video_and_a_damaged_file_are_encoded_and_a_removed_video_leaves(p
     damaged = project.folder / project.table("apple", "videos").set_index("video_id").features["001"]
     whole = damaged.read_bytes()
     damaged.write_bytes(whole[:100])
-    assert "list_videos" in jobs_run(project.run("--dry-run"))
+    assert "encode_videos" in jobs_run(project.run("--dry-run"))
     noise_video(project.folder / "apple/Title [new_video-A].mp4", seed=20)
     (project.folder / "apple/12345678e10.mp4").unlink()
 
@@ -169,11 +169,11 @@ def test_two_files_with_one_id_are_both_named(project):
     assert "apple/001.mkv and apple/001.mp4 have the same id" in project.run(fails=True)
 
 
-def test_finished_videos_outlive_kill_9(tmp_path, tiny_encoder):
+def test_finished_videos_outlive_kill_9(tmp_path):
     for seed in range(12):
         noise_video(tmp_path / f"apple/{seed}.mp4", 120, seed, fps=1)
     (tmp_path / "sheet.csv").write_text("category,videos,initial,action,end\napple,apple,a,b,c")
-    project, target = Project(tmp_path, tiny_encoder), "results/changeit/apple/videos.parquet"
+    project, target = Project(tmp_path), "results/changeit/apple/videos.parquet"
     project.config["changeit"]["max_duration_s"] = None
     with subprocess.Popen(command(tmp_path, project.config, target), start_new_session=True) as run:
         while len(project.features()) < 2 and run.poll() is None:

@@ -19,13 +19,13 @@ from vidcause.corpus.ids import remote_video
 from vidcause.corpus.measurements import Failures
 from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import list_videos, local_video
-from vidcause.corpus.video import Video, write_videos
-from vidcause.files import watch, write_json
+from vidcause.corpus.video import Video, read_videos, write_videos
+from vidcause.files import write_json
 from vidcause.models import Model, model_slug
 from vidcause.paths import BUNDLE
 from vidcause.planning.project import mark_results
 from vidcause.settings import Download
-from vidcause.store.stages import is_stale
+from vidcause.trace import stamp
 
 DOWNLOAD = Download(**QUICK)
 RESULTS = Path("results/changeit")
@@ -126,18 +126,18 @@ def test_status_accounts_for_every_video_in_the_middle_of_a_run(vidcause, youtub
     source = youtube.search("apple", [*ids, youtube.add("long_listed", duration=901), "untried0000"])
     project(apple=source, pear="videos", plum="later")
     videos = list_videos([source], DOWNLOAD)
-    write_plan(RESULTS / "apple/plan.json", videos, [], 3, 0)
+    write_plan(RESULTS / "apple/plan.json", videos, [], 3)
     download_videos(videos[3:4], "videos", DOWNLOAD, 900)  # alone, so that it stays pending
     download_videos([*videos[:3], videos[4]], "videos", DOWNLOAD, 900)
     local = local_video(noise_video(Path("videos/a.mp4")))
-    write_plan(RESULTS / "pear/plan.json", [local, videos[0], Video("b", "b").marked("dropped", "over")], [], 9, 0)
+    write_plan(RESULTS / "pear/plan.json", [local, videos[0], Video("b", "b").marked("dropped", "over")], [], 9)
 
     model = Model(name="model", folder=Path("model"), revision="mine")
     write_json(Path(f"results/models/{model_slug('model')}.json"), model.model_dump())
     Features(model).paths(videos[0])[0].write_bytes(bytes(3_000_000))
     Features(model.model_copy(update={"revision": "another"})).paths(videos[1])[0].touch()
 
-    before = watch([tmp_path])
+    before = {file: stamp(file) for file in tmp_path.rglob("*")}
     output = vidcause("status")
     assert {name: list(row.values()) for name, row in read_status(output).items()} == {
         "apple": [7, 2, 2, 1, 1, 1, None],
@@ -154,13 +154,13 @@ def test_status_accounts_for_every_video_in_the_middle_of_a_run(vidcause, youtub
         "2 videos are",
     ):
         assert text in output
-    assert watch([tmp_path]) == before
+    assert {file: stamp(file) for file in tmp_path.rglob("*")} == before
 
 
 def test_status_names_the_demo_and_counts_vlogs(vidcause):
     mark_results(is_demo=True)
     videos = [Video("a", "a"), Video("b", "b")]
-    write_plan(Path("results/whyact/plan.json"), videos, [], 9, 0)
+    write_plan(Path("results/whyact/plan.json"), videos, [], 9)
     write_videos(Path("results/whyact/shards/0.clips.json"), [videos[0], videos[1].marked("dropped", "no captions")])
     output = vidcause("status")
     assert "DEMO" in output and re.search(r"vlogs +2 +0 +1 +0 +0 +1\n", output) and "1 no captions" in output
@@ -169,7 +169,7 @@ def test_status_names_the_demo_and_counts_vlogs(vidcause):
 def test_retry_clears_both_kinds_of_failure_and_reopens_their_shards(vidcause, youtube):
     project(apple="ids.txt")
     remote = [remote_video(youtube.add(f"{fault:0<11}", fault=fault, times=1)) for fault in ("private", "age")]
-    broken, failures = Video("broken", "broken"), Failures()
+    broken, failures = Video("broken", "broken"), Failures("features")
     failures.add("broken", "undecodable: no frames")
     videos = [*download_videos(remote, "videos", DOWNLOAD), failures.applied(broken)]
     manifests = [RESULTS / f"apple/shards/{shard}.encode.json" for shard in range(3)]
@@ -178,11 +178,11 @@ def test_retry_clears_both_kinds_of_failure_and_reopens_their_shards(vidcause, y
 
     assert "No video has failed for that reason" in vidcause("retry", "static")
     assert "again: 1 closed\n" in vidcause("retry", "closed")
-    assert [*map(is_stale, manifests)] == [False, True, False]
+    assert [read_videos(file)[0].status for file in manifests] == ["failed", "pending", "failed"]
     assert [video.status for video in download_videos(remote, "videos", DOWNLOAD)] == ["failed", "kept"]
 
     assert "again: 1 gone, 1 undecodable\n" in vidcause("retry")
-    assert all(map(is_stale, manifests)) and failures.applied(broken) == broken
+    assert {read_videos(file)[0].status for file in manifests} == {"pending"} and failures.applied(broken) == broken
     assert [video.status for video in download_videos(remote, "videos", DOWNLOAD)] == ["kept", "kept"]
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from report.planted import HTML, build_report, plant_category, plant_whyact, shaded_video, video
 from vidcause.files import write_json
+from vidcause.paths import MARKER
 from vidcause.report import parts
 
 
@@ -53,8 +54,11 @@ def site(tmp_path_factory):
         agreed = {"clean": {"clips": 2, "fleiss_kappa": 0.61, "reasons": {"remove dirt": 0.45}}}
         write_json(parts.AGREEMENT, {"fleiss_kappa": 0.61, "actions": agreed, "modality": {}, "confidence": {}})
         scores = {"guided": {"state_precision": 0.25, "action_precision": None}}
-        write_json(parts.ABLATIONS, {"unchanged": scores, "ablations": {"size_half": {"methods": scores}}})
+        write_json(
+            parts.ABLATIONS,
+            {"plots": ["ablations.size.png"], "unchanged": scores, "ablations": {"size_half": {"methods": scores}}},
+        )
         shutil.copy(next(Path("results/store/stills").rglob("*.jpg")), parts.ABLATIONS.with_suffix(".size.png"))
-        write_json(parts.MARKER, {"demo": True})
+        write_json(MARKER, {"demo": True})
         extras = [parts.CHANGEIT, parts.ABLATIONS, parts.CLIPS, parts.REASONS, parts.AGREEMENT]
         return build_report([*parts.stages("apple"), *extras])

@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vidcause.changeit import collect, evaluate, summary
-from vidcause.changeit.options import EvaluateOptions
+from support.receipts import as_job
+from vidcause.changeit.jobs import average_categories, collect_videos, evaluate_category
 from vidcause.files import write_json
 from vidcause.media.video.drawing import write_video
-from vidcause.report import build, clip_frames, parts, video_frames
+from vidcause.report import parts
+from vidcause.report.jobs import build_report as build
+from vidcause.report.jobs import extract_clip_frames, extract_frames
 from vidcause.tables.parquet import write_table
 from vidcause.whyact.clip import Decision
 from vidcause.whyact.clipset import ClipSet
@@ -43,8 +45,8 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
     """Kept videos fall in confidence and relevance from 0.9 to 0.1. Each answer is right but for the end state."""
     folder = parts.CHANGEIT.parent / name
     write_json(folder / "plan.json", {})
-    table = pd.DataFrame(videos, columns=list(collect.COLUMNS)).astype(collect.COLUMNS)
-    write_table(folder / "videos.parquet", table.sort_values("video_id"))
+    table = pd.DataFrame(videos, columns=list(collect_videos.COLUMNS)).astype(collect_videos.COLUMNS)
+    write_table(folder / "videos.parquet", table.sort_values("video_id").assign(held_out=False, held_out_as=None))
     kept = table.video_id[table.status == "kept"].to_numpy()
     levels = np.linspace(0.9, 0.1, len(kept))
     relevance = pd.DataFrame({"video_id": kept, "score": levels, "weight": 1.0, "threshold": threshold})
@@ -66,12 +68,11 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
     annotations.mkdir(parents=True, exist_ok=True)
     for video_id in annotated:
         (annotations / f"{video_id}.fps1.csv").write_text("".join(f"{t},{label}\n" for t, label in enumerate(labels)))
-    options = EvaluateOptions(dataset="user", methods=("guided", "position"), annotations=annotations)
     outputs = (folder / file for file in ("predictions.parquet", "truth.parquet", "metrics.json"))
-    evaluate.main(folder / "videos.parquet", options, *outputs)
+    evaluate_category.main(folder / "videos.parquet", "user", ("guided", "position"), annotations, *outputs)
     categories = sorted(parts.CHANGEIT.parent.glob("*/metrics.json"))
-    summary.main(categories, tuple(file.parent.name for file in categories), parts.CHANGEIT)
-    video_frames.main(folder, 0, parts.frames_of(name))
+    average_categories.main(categories, tuple(file.parent.name for file in categories), parts.CHANGEIT)
+    extract_frames.main(name, parts.frames_of(name))
 
 
 def plant_whyact(clip_file):
@@ -104,11 +105,11 @@ def plant_whyact(clip_file):
     write_table(predictions, as_table(decided, study.test))
     write_json(fitted, {method: {"method": method} for method in decided})
     evaluate_reasons.main(parts.STUDY, answers, predictions, fitted, [], "user", ["fusion"], parts.REASONS)
-    clip_frames.main([parts.CLIPS, parts.REASONS], 0, parts.CLIP_FRAMES)
+    extract_clip_frames.main([parts.CLIPS, parts.REASONS], None, parts.CLIP_FRAMES)
     points = [{"action": "clean", "object": noun, "count": 1, "x": 0.5, "y": 0.5} for noun in ("sink", "<i>", "hob")]
     write_json(parts.OBJECTS, {"model": "planted", "points": points})
 
 
 def build_report(shown, waiting=()):
-    build.main(list(shown), list(waiting), MARKERS, parts.REPORT)
+    as_job(build.main, list(shown), list(waiting), MARKERS, None, parts.REPORT)
     return parts.REPORT.parent.resolve()

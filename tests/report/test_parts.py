@@ -6,16 +6,25 @@ from report.planted import plant_category, shaded_video, video
 from support.workflow import jobs_run, snakemake
 from vidcause.config import parse_config
 from vidcause.files import read_json, write_json
-from vidcause.report.parts import ABLATIONS, CHANGEIT, CLIPS, MARKER, OBJECTS, REASONS, REPORT, Parts, frames_of, stages
+from vidcause.paths import MARKER
+from vidcause.planning.report import Parts
+from vidcause.report.parts import ABLATIONS, CHANGEIT, CLIPS, OBJECTS, REASONS, REPORT, frames_of, stages
+from vidcause.store.receipts import Order, receipted
 
 BOTH = {"changeit": {"categories": "sheet.csv"}, "whyact": {"vlogs": ["vlogs"]}}
 WHAT_CHANGED = [*stages("apple"), *stages("egg"), CHANGEIT]
+
+
+def vouch_for(file):
+    with receipted(Order("planted", [], [str(file)], {})):
+        pass
 
 
 def decide(computed, targets=(REPORT,), config=BOTH):
     Path("sheet.csv").write_text("category,videos,initial,action,end\napple,a,whole,cut,halves\negg,e,raw,fry,fried\n")
     for file in computed:
         write_json(file, {})
+        vouch_for(file)
     return Parts(parse_config(config), map(str, targets))
 
 
@@ -43,7 +52,8 @@ def test_ablations_and_another_configs_results_are_shown_and_never_rerun():
     parts = decide([*WHAT_CHANGED, ABLATIONS, REASONS], config={"changeit": BOTH["changeit"]})
     assert parts.shown == [*WHAT_CHANGED, ABLATIONS, REASONS]
     assert parts.inputs(parts.shown) == WHAT_CHANGED
-    assert len(parts.watch(parts.shown)) == 2
+    write_json(REASONS, {"edited": True})
+    assert REASONS not in decide([], config={"changeit": BOTH["changeit"]}).shown
 
 
 def test_the_demos_results_do_not_count_as_the_users():
@@ -59,9 +69,11 @@ def test_a_fresh_folder_builds_the_demo(tmp_path):
 def test_the_report_follows_its_results_and_starts_no_other_paper(tmp_path):
     config = {"whyact": {"annotations": "download"}}
     plant_category("apple", [video("one", path=shaded_video(Path("one.mp4")))])
-    frames_of("apple").unlink()
+    for file in (*stages("apple"), CHANGEIT):
+        vouch_for(file)
     assert jobs_run(snakemake(tmp_path, config, REPORT)) == ["extract_frames", "build_report"]
     assert jobs_run(snakemake(tmp_path, config, REPORT)) == []
     write_json(CHANGEIT, read_json(CHANGEIT) | {"annotated": {"scored": 4321, "missing": 0}})
+    vouch_for(CHANGEIT)
     assert jobs_run(snakemake(tmp_path, config, REPORT)) == ["build_report"]
     assert "4,321 annotated videos" in REPORT.read_text()

@@ -7,12 +7,12 @@ import pytest
 from PIL import Image
 
 from report.planted import build_report, plant_category, shade, shaded_video, video
+from support.receipts import as_job, is_outdated
 from vidcause.files import read_json
 from vidcause.report import charts, parts, stills
 from vidcause.report.clips import highlighted
 from vidcause.report.site import Site
 from vidcause.report.videos import TIMELINE_POINTS, timelines
-from vidcause.store.stages import is_stale
 from vidcause.whyact.clip import Clip
 
 MANIFEST = Path("frames.json")
@@ -25,23 +25,23 @@ def shades(name):
 def test_frames_are_the_chosen_seconds_and_are_decoded_once(monkeypatch):
     Path("bad.mp4").write_text("no video")
     good = stills.Wanted("good", "key", shaded_video(Path("good.mp4")), (0, 5, 11))
-    stills.write_stills(MANIFEST, [good, stills.Wanted("bad", "other", "bad.mp4", (1,))], 0)
+    as_job(stills.write_stills, MANIFEST, [good, stills.Wanted("bad", "other", "bad.mp4", (1,))])
     assert shades("good") == pytest.approx([shade(0), shade(5), shade(11)], abs=4)
     assert shades("bad") == [None]
 
     asked = []
     monkeypatch.setattr("vidcause.media.video.stills.call_each", lambda _, tasks, workers: asked.extend(tasks) or [])
-    stills.write_stills(MANIFEST, [good], 0)
-    assert not asked and not is_stale(MANIFEST)
+    as_job(stills.write_stills, MANIFEST, [good])
+    assert not asked and not is_outdated()
 
     Path(read_json(MANIFEST)["frames"]["good"][1]).write_bytes(b"cut short")
-    assert is_stale(MANIFEST)
-    stills.write_stills(MANIFEST, [good], 0)
+    assert is_outdated()
+    as_job(stills.write_stills, MANIFEST, [good])
     assert [list(files) for _, files, _ in asked] == [[5]]
 
     Path("good.mp4").unlink()
-    assert is_stale(MANIFEST)
-    stills.write_stills(MANIFEST, [good], 0)
+    assert is_outdated()
+    as_job(stills.write_stills, MANIFEST, [good])
     assert shades("good")[2] == pytest.approx(shade(11), abs=4)
 
 

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.methods import find_method
+from vidcause.changeit.methods import METHODS
+from vidcause.changeit.methods.base import TrainingSet, fit_weights
 from vidcause.changeit.metrics import precision
-from vidcause.changeit.options import MethodOptions
 from vidcause.changeit.ordering import best_triple
 
 WIDTH = 24
@@ -31,12 +30,11 @@ def exemplar_guides(rng):
     return {"exemplar_initial": features(np.full(3, 1), rng), "exemplar_end": features(np.full(3, 3), rng)}
 
 
-def fit(name, videos, guides, options=None, seed=0, weights=None):
+def fit(name, videos, guides, settings=None, seed=0, weights=None):
     """A function that scores a video."""
-    method = find_method(name)
+    method = METHODS[name](settings)
     data = TrainingSet(videos, guides, np.ones(len(videos)) if weights is None else weights)
-    *_, last = method.fit(data, options or MethodOptions(), seed)
-    learnt = last.weights()
+    learnt = fit_weights(method, data, seed)
     return lambda video: method.score(learnt, video)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).parents[2]
+QUICK_ENCODER = "support.quick_encoder:QuickEncoder"  # it starts in no time, since it needs no torch
 
 
 def command(directory, config, *arguments):

@@ -1,4 +1,4 @@
-from vidcause.planning.changeit import DEMO_VIDEOS, MAIN, Study
+from vidcause.planning.changeit import DEMO_RECORD, MAIN, Study
 
 STUDY = Study(CONFIG)
 
@@ -8,13 +8,8 @@ def study(wildcards):
 
 
 def ask(question):
-    """A rule's input or parameter: `question(study, category)`, as JSON if it is a group of settings."""
-
-    def answer(wildcards):
-        value = checked(question, study(wildcards), wildcards.get("category"))
-        return value.model_dump_json() if hasattr(value, "model_dump_json") else value
-
-    return answer
+    """A rule's input or parameter: `question(study, category)`."""
+    return lambda wildcards: checked(question, study(wildcards), wildcards.get("category"))
 
 
 def encoder_files(wildcards):
@@ -22,7 +17,7 @@ def encoder_files(wildcards):
 
 
 def plan_of(wildcards):
-    return Path(checkpoints.list_videos.get(run=wildcards.run, category=wildcards.category).output[0])
+    return Path(checkpoints.list_videos.get(run=wildcards.run, category=wildcards.category).output.plan)
 
 
 wildcard_constraints:
@@ -39,34 +34,33 @@ localrules:
 
 rule draw_demo:
     output:
-        directory(DEMO_VIDEOS),
+        record=DEMO_RECORD,
     log:
         "results/logs/changeit/draw_demo.log",
-    params:
-        version=1,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.demo --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 checkpoint list_videos:
     input:
         ask(lambda study, _: study.made_inputs),
     output:
-        "results/{run}/{category}/plan.json",
+        plan="results/{run}/{category}/plan.json",
     log:
         "results/logs/{run}/{category}/list_videos.log",
     retries: 0
     resources:
         youtube=1,
     params:
-        options=ask(Study.listing),
-        watch=ask(Study.watch_sources),
-        download=DOWNLOAD_RESULT,
-        # Not from `output`: Snakemake ignores changes in a parameter that takes it.
-        round=lambda wildcards: plan_round(Path(f"results/{wildcards.run}/{wildcards.category}/plan.json")),
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.listing --options {params.options:q} --plan-round {params.round:q}"
-        " --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
+        sources=ask(lambda study, name: study.category(name).videos),
+        annotations=ask(lambda study, name: study.category(name).annotations),
+        video_folder=ask(lambda study, _: study.settings.video_folder),
+        max_videos=ask(lambda study, _: study.settings.max_videos),
+        annotated=ask(lambda study, _: study.annotated_sources if study.settings.max_videos else []),
+        shard_size=ask(lambda study, _: study.config.shard_size),
+        download=CONFIG.download,
+    script:
+        JOB
 
 
 rule download_videos:
@@ -74,7 +68,7 @@ rule download_videos:
         shard="results/{run}/{category}/shards/{shard}.json",
         models=encoder_files,
     output:
-        "results/{run}/{category}/shards/{shard}.download.json",
+        manifest="results/{run}/{category}/shards/{shard}.download.json",
     log:
         "results/logs/{run}/{category}/download_videos.{shard}.log",
     retries: 0
@@ -82,10 +76,9 @@ rule download_videos:
         youtube=1,
     params:
         options=ask(lambda study, _: study.encoding()),
-        download=DOWNLOAD_RESULT,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.fetch --shard {input.shard:q} --models {input.models:q}"
-        " --options {params.options:q} --download {DOWNLOAD:q} --out {output:q} --log {log:q}"
+        download=CONFIG.download,
+    script:
+        JOB
 
 
 rule encode_videos:
@@ -93,7 +86,7 @@ rule encode_videos:
         shard=lambda wildcards: located_shard(plan_of(wildcards), wildcards.shard, "download"),
         models=encoder_files,
     output:
-        "results/{run}/{category}/shards/{shard}.encode.json",
+        manifest="results/{run}/{category}/shards/{shard}.encode.json",
     log:
         "results/logs/{run}/{category}/encode_videos.{shard}.log",
     threads: ALL_CORES
@@ -101,9 +94,8 @@ rule encode_videos:
         gpu=GPUS,
     params:
         options=ask(lambda study, _: study.encoding()),
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.encode --shard {input.shard:q} --models {input.models:q}"
-        " --options {params.options:q} --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule collect_videos:
@@ -111,11 +103,10 @@ rule collect_videos:
         plan=plan_of,
         shards=lambda wildcards: shard_files(plan_of(wildcards), "encode"),
     output:
-        "results/{run}/{category}/videos.parquet",
+        videos="results/{run}/{category}/videos.parquet",
     log:
         "results/logs/{run}/{category}/collect_videos.log",
     params:
-        held_out=lambda wildcards: json.dumps(checked(study(wildcards).held_out, plan_of(wildcards))),
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.collect --shards {input.shards:q} --held-out {params.held_out:q}"
-        " --out {output:q} --log {log:q}"
+        held_out=lambda wildcards: checked(study(wildcards).held_out, wildcards.category, plan_of(wildcards)),
+    script:
+        JOB

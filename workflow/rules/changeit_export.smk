@@ -1,10 +1,8 @@
-from vidcause.changeit.export import VERSION as EXPORT_VERSION
-from vidcause.changeit.labelling import VERSION as SAMPLE_VERSION
+from vidcause.plugins import folder_name
 
-DEFAULT_PREDICTIONS = f"results/changeit/{{category}}/{CONFIG.changeit.methods[0]}/predictions.parquet"
+DEFAULT_PREDICTIONS = f"results/changeit/{{category}}/{folder_name(CONFIG.changeit.methods[0])}/predictions.parquet"
 FRAMES = "results/changeit/{category}/export/frames.json"
 SAMPLE = "results/labelling/changeit/samples/{category}.json"
-IMPORTED = "results/labelling/changeit/imported.json"
 
 
 def each_category(pattern):
@@ -12,12 +10,7 @@ def each_category(pattern):
 
 
 def sheet_rows(wildcards):
-    return json.dumps([STUDY.category(name).model_dump(mode="json") for name in checked(lambda: STUDY.categories)])
-
-
-def round_of(manifest):
-    """Reruns a job when a file that its manifest vouches for has gone or changed."""
-    return lambda wildcards: plan_round(Path(manifest.format(**wildcards)))
+    return [STUDY.category(name) for name in checked(lambda: STUDY.categories)]
 
 
 localrules:
@@ -31,19 +24,13 @@ rule extract_triplets:
     input:
         videos="results/changeit/{category}/videos.parquet",
         predictions=DEFAULT_PREDICTIONS,
-        # It fails, with the reason, if the default method could not run.
-        metrics="results/changeit/{category}/metrics.json",
     output:
-        FRAMES,
+        manifest=FRAMES,
     log:
         "results/logs/changeit/{category}/extract_triplets.log",
     threads: ALL_CORES
-    params:
-        round=round_of(FRAMES),
-        version=EXPORT_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.export.extract --videos {input.videos:q} --predictions {input.predictions:q}"
-        " --export-round {params.round:q} --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule export_triplets:
@@ -53,52 +40,43 @@ rule export_triplets:
         predictions=each_category(DEFAULT_PREDICTIONS),
         frames=each_category(FRAMES),
     output:
-        directory("results/export/triplets"),
+        card=project.FOLDER_TARGETS["results/export/triplets"],
     log:
         "results/logs/changeit/export_triplets.log",
     params:
         categories=sheet_rows,
         dataset=STUDY.dataset,
-        version=EXPORT_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.export.triplets --categories {params.categories:q} --videos {input.videos:q}"
-        " --relevance {input.relevance:q} --predictions {input.predictions:q} --frames {input.frames:q}"
-        " --dataset {params.dataset:q} --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule export_changeit:
     input:
         relevance=each_category("results/changeit/{category}/relevance.parquet"),
     output:
-        directory("results/export/changeit"),
+        labels=project.FOLDER_TARGETS["results/export/changeit"],
     log:
         "results/logs/changeit/export_changeit.log",
     params:
         categories=sheet_rows,
-        watch=lambda wildcards: checked(watch_inputs, (STUDY.category(name).annotations for name in STUDY.categories)),
-        version=EXPORT_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.export.layout --categories {params.categories:q}"
-        " --relevance {input.relevance:q} --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule sample_videos:
     input:
         videos="results/changeit/{category}/videos.parquet",
     output:
-        SAMPLE,
+        manifest=SAMPLE,
     log:
         "results/logs/changeit/{category}/sample_videos.log",
     threads: ALL_CORES
     params:
-        category=lambda wildcards: checked(STUDY.category, wildcards.category).model_dump_json(),
+        category=lambda wildcards: checked(STUDY.category, wildcards.category),
         size=CONFIG.changeit.labelling.videos,
-        seed=str(CONFIG.changeit.labelling.seed),
-        round=round_of(SAMPLE),
-        version=SAMPLE_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.labelling.sample --videos {input.videos:q} --category {params.category:q}"
-        " --size {params.size:q} --seed={params.seed:q} --sample-round {params.round:q} --out {output:q} --log {log:q}"
+        seed=CONFIG.changeit.labelling.seed,
+    script:
+        JOB
 
 
 rule export_video_tasks:
@@ -110,25 +88,20 @@ rule export_video_tasks:
     log:
         "results/logs/changeit/export_video_tasks.log",
     params:
-        media_url=CONFIG.changeit.labelling.media_url,
-        version=SAMPLE_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.labelling.tasks --samples {input.samples:q} --media-url={params.media_url:q}"
-        " --tasks {output.tasks:q} --config {output.config:q} --log {log:q}"
+        media_url=lambda wildcards: CONFIG.changeit.labelling.media_url,
+    script:
+        JOB
 
 
 # The annotation files are no outputs, because Snakemake deletes a job's outputs before it runs.
 rule import_video_labels:
     input:
-        exports=list(CONFIG.changeit.labelling.exports),
+        exports=lambda wildcards: list(CONFIG.changeit.labelling.exports),
     output:
-        IMPORTED,
+        summary="results/labelling/changeit/imported.json",
     log:
         "results/logs/changeit/import_video_labels.log",
     params:
-        settings=CONFIG.changeit.labelling.model_dump_json(include={"exports", "folder"}),
-        round=round_of(IMPORTED),
-        version=SAMPLE_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.labelling.labels --settings {params.settings:q}"
-        " --import-round {params.round:q} --out {output:q} --log {log:q}"
+        folder=lambda wildcards: CONFIG.changeit.labelling.folder,
+    script:
+        JOB

@@ -1,14 +1,17 @@
+from vidcause.planning.changeit import PUBLISHED_RECORD
+
+
 localrules:
     fetch_changeit,
 
 
 rule fetch_changeit:
     output:
-        directory("results/published/changeit"),
+        record=PUBLISHED_RECORD,
     log:
         "results/logs/fetch_changeit.log",
     retries: 0
     params:
-        downloads=str(CONFIG.download.folder),
-    shell:
-        "{PYTHON:q} -m vidcause.changeit.published --downloads {params.downloads:q} --out {output:q} --log {log:q}"
+        downloads=lambda wildcards: CONFIG.download.folder,
+    script:
+        JOB

@@ -1,4 +1,3 @@
-import json
 import os
 import sys
 import time
@@ -8,13 +7,13 @@ from pathlib import Path
 from vidcause.planning import project
 from vidcause.config import parse_config
 from vidcause.cores import machine_cores
-from vidcause.corpus.plan import download_files, located_shard, plan_round, shard_file, shard_files
+from vidcause.corpus.plan import download_files, located_shard, shard_file, shard_files
 from vidcause.errors import UserError, describe
 from vidcause.models import model_slug
 from vidcause.paths import BUNDLE
 from vidcause.progress import exit_quickly
 from vidcause.store.receipts import RUN_VARIABLE
-from vidcause.store.scheduling import obey_receipts, quote_interpreter
+from vidcause.store.scheduling import alias_targets, obey_receipts, quote_interpreter
 
 
 def checked(function, *arguments):
@@ -27,13 +26,10 @@ def checked(function, *arguments):
 
 CONFIG = checked(parse_config, config)
 GPUS = 0 if CONFIG.is_demo else CONFIG.gpus
-# `shell` with this interpreter needs no activated venv, and a reinstall reruns nothing.
-PYTHON = sys.executable
 ALL_CORES = machine_cores()
-# Only the second is a parameter, so that a new pace or cookie file reruns nothing.
-DOWNLOAD = CONFIG.download.model_dump_json()
-DOWNLOAD_RESULT = CONFIG.download.model_dump_json(include={"folder", "search_results"})
 JOB = str(BUNDLE / "workflow/scripts/job.py")
+# On a cluster, this process runs on a login node, whose cores say nothing of a job's.
+LEARNING_CORES = ALL_CORES if workflow.resource_settings.nodes is None else 4
 MODELS = {}
 STARTED = time.time()
 # Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
@@ -42,6 +38,7 @@ os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 quote_interpreter()
 if workflow.is_main_process:
     obey_receipts()
+    alias_targets(project.FOLDER_TARGETS)
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
     exit_quickly()
     os.environ[RUN_VARIABLE] = uuid.uuid4().hex

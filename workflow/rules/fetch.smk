@@ -29,7 +29,6 @@ rule fetch:
         "results/logs/fetch.log",
     retries: 0
     params:
-        allow_missing=str(CONFIG.download.allow_missing),
-    shell:
-        "{PYTHON:q} -m vidcause.corpus.fetched --shards {input.shards:q} {input.vlogs:q} {input.footage:q}"
-        " --allow-missing {params.allow_missing:q} --log {log:q}"
+        allow_missing=CONFIG.download.allow_missing,
+    script:
+        JOB

@@ -1,6 +1,6 @@
 from functools import cache
 
-from vidcause import report
+from vidcause.planning.report import Parts
 from vidcause.report import parts as report_files
 
 OBJECTS_MODEL = model_file(CONFIG.whyact.similarity.model)
@@ -10,7 +10,7 @@ REPORT_FETCH = [OBJECTS_MODEL] if CONFIG.has_whyact else []
 
 @cache
 def report_parts():
-    return checked(report_files.Parts, CONFIG, workflow.dag_settings.targets)
+    return checked(Parts, CONFIG, workflow.dag_settings.targets)
 
 
 def everything(wildcards):
@@ -28,38 +28,27 @@ rule extract_frames:
     input:
         lambda wildcards: report_parts().inputs(report_files.stages(wildcards.category)),
     output:
-        report_files.frames_of("{category}"),
+        manifest=report_files.frames_of("{category}"),
     log:
         "results/logs/report/extract_frames.{category}.log",
     threads: ALL_CORES
-    params:
-        folder="results/changeit/{category}",
-        watch=lambda wildcards: report_parts().watch(report_files.stages(wildcards.category)),
-        round=lambda wildcards: plan_round(report_files.frames_of(wildcards.category)),
-        version=report.FRAMES_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.report.video_frames --folder {params.folder:q} --plan-round {params.round:q}"
-        " --out {output:q} --log {log:q}"
+    script:
+        JOB
 
 
 rule extract_clip_frames:
     input:
         lambda wildcards: report_parts().inputs(report_parts().whyact),
     output:
-        report_files.CLIP_FRAMES,
+        manifest=report_files.CLIP_FRAMES,
     log:
         "results/logs/report/extract_clip_frames.log",
     threads: ALL_CORES
     params:
-        parts=lambda wildcards: list(map(str, report_parts().whyact)),
-        folder=str(CONFIG.whyact.video_folder or ""),
-        watch=lambda wildcards: report_parts().watch(report_parts().whyact),
-        videos=lambda wildcards: checked(project.watch_inputs, [CONFIG.whyact.video_folder]),
-        round=lambda wildcards: plan_round(report_files.CLIP_FRAMES),
-        version=report.FRAMES_VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.report.clip_frames --parts {params.parts:q} --video-folder {params.folder:q}"
-        " --plan-round {params.round:q} --out {output:q} --log {log:q}"
+        parts=lambda wildcards: report_parts().whyact,
+        video_folder=lambda wildcards: CONFIG.whyact.video_folder,
+    script:
+        JOB
 
 
 rule map_objects:
@@ -71,8 +60,7 @@ rule map_objects:
     log:
         "results/logs/report/map_objects.log",
     params:
-        clips=lambda wildcards: str(report_parts().transcripts),
-        watch=lambda wildcards: report_parts().watch(report_parts().whyact),
+        clips=lambda wildcards: report_parts().transcripts,
     script:
         JOB
 
@@ -82,16 +70,13 @@ rule build_report:
         results=lambda wildcards: report_parts().inputs(report_parts().shown),
         pictures=lambda wildcards: report_parts().pictures,
     output:
-        report_files.REPORT,
+        page=report_files.REPORT,
     log:
         "results/logs/report/build_report.log",
     params:
-        parts=lambda wildcards: list(map(str, report_parts().shown)),
-        waiting=lambda wildcards: list(map(str, report_parts().waiting)),
-        markers=json.dumps(CONFIG.whyact.mentions.markers),
-        folder=str(CONFIG.whyact.video_folder or ""),
-        watch=lambda wildcards: report_parts().watch(report_parts().shown),
-        version=report.VERSION,
-    shell:
-        "{PYTHON:q} -m vidcause.report.build --parts {params.parts:q} --waiting {params.waiting:q}"
-        " --markers {params.markers:q} --video-folder {params.folder:q} --out {output:q} --log {log:q}"
+        parts=lambda wildcards: report_parts().shown,
+        waiting=lambda wildcards: report_parts().waiting,
+        markers=lambda wildcards: CONFIG.whyact.mentions.markers,
+        video_folder=lambda wildcards: CONFIG.whyact.video_folder,
+    script:
+        JOB

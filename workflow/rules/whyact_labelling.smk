@@ -1,3 +1,6 @@
+from vidcause.report.parts import AGREEMENT
+
+
 localrules:
     export_clip_tasks,
     import_clip_labels,
@@ -23,7 +26,7 @@ rule import_clip_labels:
         exports=lambda wildcards: checked(vlogs.export_files, CONFIG),
         model=model_file(CONFIG.whyact.similarity.model),
     output:
-        out=str(vlogs.AGREEMENT),
+        out=AGREEMENT,
     log:
         "results/logs/whyact/import_clip_labels.log",
     params:

@@ -15,12 +15,13 @@ from vidcause.config import parse_config
 from vidcause.corpus.ids import remote_video
 from vidcause.corpus.video import read_videos, write_videos
 from vidcause.errors import BadVideo, UserError
-from vidcause.files import read_json, stamp
+from vidcause.files import read_json
 from vidcause.media.video.ffmpeg import add_sound
 from vidcause.models import Model
 from vidcause.planning.vlogs import vlog_sources
 from vidcause.settings import Download, Motion
 from vidcause.store.receipts import Audit, Order, receipted
+from vidcause.trace import stamp
 from vidcause.whyact.jobs import (
     collect_clips,
     count_verbs,

@@ -16,22 +16,34 @@ if TYPE_CHECKING:
         load_videos,
     )
     from vidcause.api.reasons import Explanation, Reason, why
+    from vidcause.changeit.methods.base import ChangeMethod, Checkpoint, Example, NotApplicable, Scores, TrainingSet
+    from vidcause.corpus.filters import Filter, Footage
     from vidcause.errors import UserError
     from vidcause.media.encoders.base import Encoder
     from vidcause.media.geometry import Geometry
+    from vidcause.settings import Settings
     from vidcause.whyact.clip import Clip
     from vidcause.whyact.explain import predict_reasons
     from vidcause.whyact.methods.base import ReasonMethod
 
 __all__ = [
     "Change",
+    "ChangeMethod",
+    "Checkpoint",
     "Clip",
     "Encoder",
+    "Example",
     "Explanation",
+    "Filter",
+    "Footage",
     "Geometry",
     "Moment",
+    "NotApplicable",
     "Reason",
     "ReasonMethod",
+    "Scores",
+    "Settings",
+    "TrainingSet",
     "UserError",
     "evaluate",
     "load_clips",
@@ -49,6 +61,9 @@ _MODULES = (
     "errors",
     "whyact.methods.base",
     "whyact.explain",
+    "settings",
+    "corpus.filters",
+    "changeit.methods.base",
     "media.encoders.base",
     "api.loaders",
     "api.evaluation",

@@ -7,7 +7,7 @@ import json
 import os
 import uuid
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,6 @@ from vidcause import trace
 from vidcause.errors import UserError
 from vidcause.paths import RESULTS
 from vidcause.progress import log
-from vidcause.trace import stamp
 
 
 @contextmanager
@@ -122,9 +121,3 @@ def _is_ours(folder: Path) -> bool:
     """Whether it holds a project's results or downloads, whose clips and previews are not the user's videos."""
     markers = (folder / "format.json", folder / "store/format.json")
     return folder.resolve() == RESULTS.resolve() or any("format_version" in read_record(file) for file in markers)
-
-
-def watch(paths: Iterable[str | Path]) -> str:
-    """A digest that changes when any of these files, or anything in these folders, does."""
-    files = [file for path in map(Path, paths) for file in (walk(path) if path.is_dir() else [path])]
-    return digest([(str(file), stamp(file)) for file in files])

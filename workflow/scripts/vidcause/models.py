@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from vidcause import trace
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, walk
-from vidcause.paths import STORE
+from vidcause.paths import STORE, expand_home
 from vidcause.plugins import is_own, load_class, source_digest
 from vidcause.store.fingerprints import KEY_LENGTH, fingerprint
 
@@ -49,7 +49,7 @@ def pin_file(name: str) -> Path:
 
 
 def is_local(name: str) -> bool:
-    return Path(name).expanduser().is_dir()
+    return expand_home(name).is_dir()
 
 
 def is_class(name: str) -> bool:
@@ -61,7 +61,7 @@ def fetch_model(name: str) -> Model:
     if is_class(name):
         return Model(name=name, folder=Path(), revision=_code_revision(load_class(name, object)))
     if is_local(name):
-        return _model_in(Path(name).expanduser(), name)
+        return _model_in(expand_home(name), name)
     return read_model(pin_file(name)) if read_record(pin_file(name)) else _model_in(_download(name), name)
 
 
@@ -70,7 +70,7 @@ def read_model(path: Path) -> Model:
     recorded = Model.model_validate_json(path.read_bytes())
     name, folder = recorded.name, recorded.folder
     if is_local(name):
-        folder = Path(name).expanduser()
+        folder = expand_home(name)
     elif not is_class(name) and not (weight_files(folder) and (folder / "config.json").exists()):
         folder = _download(name, commit=folder.name)  # the hub's cache names a folder by its commit
     with trace.tracing(None):  # the record stands for the model's files

@@ -51,7 +51,8 @@ class Registry(Generic[T]):
             found: type[T] = getattr(importlib.import_module(f"{self.package}.{module}"), class_name)
             return found
         if not is_own(name):
-            raise UserError(f"unknown {self.kind} '{name}'. {suggest(name, self)} Name your own as module:Class.")
+            hint = f"{suggest(name, self)} " if self.built_in else ""
+            raise UserError(f"unknown {self.kind} '{name}'. {hint}Name your own as module:Class.")
         return load_class(name, self.base)
 
 

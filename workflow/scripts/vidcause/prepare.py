@@ -12,10 +12,9 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from vidcause import job
 from vidcause.errors import UserError
 from vidcause.media.video.ffmpeg import find_program
-from vidcause.progress import log
+from vidcause.progress import log, start_logging
 
 SPACY_MODEL = "en_core_web_sm"
 TIMEOUT_S = 1200
@@ -119,4 +118,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    job.run(main)
+    start_logging()
+    try:
+        main()
+    except UserError as error:
+        sys.exit(f"Error: {error}")

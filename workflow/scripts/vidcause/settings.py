@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from vidcause.errors import suggest
+from vidcause.paths import expand_home
 
 T = TypeVar("T")
 
@@ -16,7 +17,7 @@ def _listed(value: Any) -> Any:
 
 
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]  # a lone value may stand for a list of one
-Location = Annotated[Path, AfterValidator(Path.expanduser)]
+Location = Annotated[Path, AfterValidator(expand_home)]
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 

@@ -11,15 +11,14 @@ import numpy as np
 from vidcause.api.loaders import category_folder
 from vidcause.api.picture import save_picture
 from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
-from vidcause.changeit.dataset import TrainingSet
 from vidcause.changeit.guides import embed_guides
-from vidcause.changeit.methods import find_method
-from vidcause.changeit.methods.base import Weights
-from vidcause.changeit.options import GuideOptions, MethodOptions
+from vidcause.changeit.methods import DEFAULT, METHODS
+from vidcause.changeit.methods.base import TrainingSet, Weights, fit_weights
+from vidcause.changeit.options import GuideOptions
 from vidcause.changeit.ordering import MIN_SECONDS, TOO_SHORT
 from vidcause.changeit.predict import predict
 from vidcause.changeit.sheet import STATES
-from vidcause.changeit.weights import Trained, read_weights
+from vidcause.changeit.weights import Trained, is_same_encoder, read_weights
 from vidcause.corpus.features import Features
 from vidcause.errors import BadVideo, UserError, suggest
 from vidcause.files import read_record
@@ -28,13 +27,13 @@ from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.media.video.stills import read_pictures
 from vidcause.media.video.timeline import read_timeline
 from vidcause.models import Model
+from vidcause.plugins import method_name
 from vidcause.progress import Progress
 from vidcause.tables.features import features_writer, read_features
 from vidcause.tables.parquet import is_whole
 from vidcause.tables.sheets import split_cell
 
 Phrases = str | Sequence[str] | None
-UNTRAINED = "guided"  # the method that phrases alone are given to
 
 
 @dataclass(frozen=True)
@@ -112,9 +111,11 @@ def locate(
         timeline = read_timeline(file)
         if (seconds := len(timeline.each_second())) < MIN_SECONDS:
             raise BadVideo(TOO_SHORT)
-        name = trained.method if trained else UNTRAINED
+        name = trained.method if trained else DEFAULT
         learnt = trained.seeds[0] if trained else _from_phrases(tuple(descriptions.items()), *models)
-        scores = find_method(name).score(learnt, np.hstack([_features(file, seconds, m, space) for m in models]))
+        scores = METHODS[name](trained and trained.settings).score(
+            learnt, np.hstack([_features(file, seconds, m, space) for m in models])
+        )
         answer = asdict(predict(scores))
         frames = list(read_pictures(file, timeline, [answer[f"{state}_s"] for state in STATES]))
 
@@ -147,7 +148,7 @@ def _descriptions(*states: Phrases) -> dict[str, tuple[str, ...]]:
 
 def _weights_file(category: str, method: str | None, space: Workspace) -> Path:
     folder = category_folder(category, Path())
-    files = {file.parent.name: file for file in folder.glob("*/weights.safetensors")}
+    files = {method_name(file.parent.name): file for file in folder.glob("*/weights.safetensors")}
     method = method or read_record(folder / "metrics.json").get("default_method") or space.config.changeit.methods[0]
     if method not in files:
         hint = suggest(method, files) if files else f"Train it: vidcause run {folder / 'metrics.json'}"
@@ -159,10 +160,12 @@ def _check(trained: Trained, models: list[Model], source: str) -> None:
     """Another encoder's features may have the same width, and would give wrong answers without any error."""
     if not trained.seeds:
         raise UserError(f"{source} is empty, because `{trained.method}` could not run. training.json says why.")
-    if [encoder["revision"] for encoder in trained.encoders] != [model.revision for model in models]:
+    if len(trained.encoders) != len(models) or not all(map(is_same_encoder, trained.encoders, models)):
         then, now = " and ".join(e["name"] for e in trained.encoders), " and ".join(model.name for model in models)
         if then == now:
-            raise UserError(f"{source} was trained with other weights of {then} than it has now. Train it again.")
+            raise UserError(
+                f"{source} was trained with other weights or settings of {then} than it has now. Train it again."
+            )
         raise UserError(
             f"{source} was trained with the encoder {then}, and cannot read features of {now}.\n"
             "Name that encoder with --encoder, or give the config that it was trained with, or train it again."
@@ -172,8 +175,7 @@ def _check(trained: Trained, models: list[Model], source: str) -> None:
 @lru_cache(maxsize=16)  # embedding the phrases takes as long as twenty seconds of video
 def _from_phrases(descriptions: tuple[tuple[str, tuple[str, ...]], ...], *models: Model) -> Weights:
     guides = embed_guides(list(models), GuideOptions(descriptions=dict(descriptions), exemplars=None, precision="auto"))
-    *_, last = find_method(UNTRAINED).fit(TrainingSet([], guides, np.ones(0)), MethodOptions(), 0)
-    return last.weights()
+    return fit_weights(METHODS[DEFAULT](), TrainingSet([], guides, np.ones(0)))
 
 
 def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.ndarray:

@@ -10,6 +10,7 @@ from vidcause.changeit import dataset
 from vidcause.errors import UserError, suggest
 from vidcause.files import read_json
 from vidcause.paths import RESULTS
+from vidcause.plugins import folder_name, method_name
 
 PATH_COLUMNS = ("path", "features", "video_features")
 
@@ -82,13 +83,15 @@ def category_folder(category: str, directory: Path) -> Path:
 def _of_method(name: str, category: str, method: str | None, seed: int | None, directory: str | Path) -> pd.DataFrame:
     folder = category_folder(category, Path(directory))
     method = method or str(read_json(_made(folder / "metrics.json", directory))["default_method"])
-    if method not in (known := {file.parent.name for file in folder.glob(f"*/{name}")}):
+    if method not in (known := {method_name(file.parent.name) for file in folder.glob(f"*/{name}")}):
         raise UserError(f"{folder} has no method '{method}'. {suggest(method, known) if known else ''}".strip())
-    if reason := read_json(folder / method / "training.json")["skipped"]:
+    if reason := read_json(folder / folder_name(method) / "training.json")["skipped"]:
         raise UserError(f"{folder}: `{method}` did not run, since {reason}.")
-    table = _read(folder / method / name, directory, filters=None if seed is None else [("seed", "==", seed)])
+    table = _read(
+        folder / folder_name(method) / name, directory, filters=None if seed is None else [("seed", "==", seed)]
+    )
     if table.empty:
-        raise UserError(f"{folder / method} has no seed {seed}.")
+        raise UserError(f"{folder / folder_name(method)} has no seed {seed}.")
     return table
 
 

@@ -9,7 +9,7 @@ from vidcause.corpus.captions.files import read_captions
 from vidcause.files import read_record
 from vidcause.media.video.timeline import measure_duration
 from vidcause.media.words import Word
-from vidcause.planning.project import MARKER
+from vidcause.paths import MARKER
 from vidcause.whyact.clip import Clip, Decision
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.base_forms import check_base_forms

@@ -13,8 +13,7 @@ from vidcause.corpus.sources import local_video
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo, UserError
 from vidcause.models import Model, fetch_model, is_class, is_local, model_slug, read_model
-from vidcause.paths import RESULTS
-from vidcause.planning.project import MARKER
+from vidcause.paths import MARKER, RESULTS, expand_home
 from vidcause.settings import Download
 
 PathLike = str | Path
@@ -77,7 +76,7 @@ def _source(video: PathLike) -> Path | Video:
         if remote := remote_video(url):
             return remote
         raise UserError(f"{video} is not the address of one video. For a channel or playlist, use `vidcause run`.")
-    file = Path(video).expanduser()
+    file = expand_home(video)
     if file.is_dir():
         raise UserError(f"{video} is a folder. Name one video, or list the folder in a config for `vidcause run`.")
     if not file.is_file():

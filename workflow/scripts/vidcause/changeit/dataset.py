@@ -1,36 +1,20 @@
 """Loads a category's features, for every method alike."""
 
 import math
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from vidcause.changeit.guides import Guides
 from vidcause.changeit.settings import Training
-from vidcause.corpus.video import count_reasons, refuse_pending
-from vidcause.errors import UserError
+from vidcause.corpus.video import refuse_pending
 from vidcause.tables.features import copy_path, read_features
 
 
-@dataclass(frozen=True)
-class TrainingSet:
-    """All that a method may learn from. No annotated video is in it."""
-
-    videos: list[np.ndarray]  # seconds × width each
-    guides: Guides
-    weights: np.ndarray  # equation 8
-    copies: list[list[np.ndarray]] = field(default_factory=list)  # the videos again, once for each augmentation
-
-
 def kept_videos(path: Path, allow_missing: bool = True) -> pd.DataFrame:
-    table, name = pd.read_parquet(path), path.parent.name
+    table = pd.read_parquet(path)
     if not allow_missing:
-        refuse_pending(list(table.itertuples()), f"videos of {name}")
-    if not (table.status == "kept").any():
-        reasons = count_reasons(table.reason)
-        raise UserError(f"{name}: none of its {len(table)} videos can be used ({reasons}). See {path}.")
+        refuse_pending(list(table.itertuples()), f"videos of {path.parent.name}")
     return table[table.status == "kept"].reset_index(drop=True)
 
 

@@ -4,18 +4,14 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
-from safetensors.numpy import save
 
-from vidcause import job
+from vidcause import trace
+from vidcause.changeit.methods.base import Guides
 from vidcause.changeit.options import GuideOptions
 from vidcause.errors import UserError
-from vidcause.files import atomic, walk
+from vidcause.files import walk
 from vidcause.media.encoders.families import open_encoder
-from vidcause.models import Model, read_model
-
-# Rows of embeddings under `initial`, `action`, `end` and `background`; the same under `video_…` for the video
-# encoder; and under `exemplar_initial` and `exemplar_end`. Any may be absent.
-Guides = dict[str, np.ndarray]
+from vidcause.models import Model
 
 IMAGE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".heic", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
@@ -59,19 +55,14 @@ def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
 
 
 def _exemplar_files(folder: Path, state: str) -> list[Path]:
-    files = [
-        file
-        for child in sorted(folder.iterdir())
-        if child.name.lower() == state and child.is_dir()
-        for file in walk(child)
-        if file.suffix.lower() in IMAGE_SUFFIXES
-    ]
+    files = [file for file in walk(folder, IMAGE_SUFFIXES) if file.relative_to(folder).parts[0].lower() == state]
     if not files:
         raise UserError(f"{folder / state} holds no images. Exemplars need both `initial/` and `end/`.")
     return files
 
 
 def _read_image(path: Path) -> np.ndarray:
+    trace.reads(path)
     try:
         with Image.open(path) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
@@ -79,13 +70,3 @@ def _read_image(path: Path) -> np.ndarray:
         raise UserError(f"Cannot read the exemplar {path} ({error}). Save it as JPEG or PNG.") from None
     # A cut-out's transparent pixels hold arbitrary colours.
     return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
-
-
-def main(models: list[Path], options: GuideOptions, out: Path) -> None:
-    guides = embed_guides([read_model(path) for path in models], options)
-    with atomic(out) as partial:
-        partial.write_bytes(save(guides))
-
-
-if __name__ == "__main__":
-    job.run(main)

@@ -1,13 +1,16 @@
-"""Settings of ChangeIt. The defaults under `paper` and `relevance` are the paper's."""
+"""Settings of ChangeIt. The defaults under `relevance` are the paper's."""
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from vidcause.changeit.labelling.settings import Labelling
+from vidcause.changeit.methods import DEFAULT, METHODS
+from vidcause.corpus.filters import own_filters
+from vidcause.errors import UserError
+from vidcause.plugins import WithMethods
 from vidcause.settings import Location, Many, Motion, Settings
 
-MethodName = Literal["guided", "paper", "clustering", "zero_shot", "video_zero_shot", "exemplars", "position", "random"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]
 
 
@@ -31,35 +34,6 @@ class Training(Settings):
     """Train on the augmented copies, if there are any."""
 
 
-class Paper(Settings):
-    hidden_units: int = Field(512, ge=0)
-    """Width of the classifiers' hidden layer. 0 makes them linear."""
-    batch_videos: int = Field(48, ge=1)
-    """Videos in a step."""
-    epochs: int = Field(100, ge=1)
-    """Passes over the videos."""
-    warmup_epochs: int = Field(10, ge=0)
-    """The learning rate rises linearly for this long, then follows a cosine."""
-    learning_rate: float = Field(1e-4, gt=0)
-    """Of SGD, for losses summed over the batch."""
-    momentum: float = Field(0.9, ge=0, lt=1)
-    """Of SGD."""
-    weight_decay: float = Field(0.001, ge=0)
-    """The L2 penalty."""
-    positive_radius: int = Field(2, ge=0)
-    """δ of equation 5, in seconds."""
-    action_negative_distance: Annotated[int, Field(ge=1)] | Literal["random"] = 60
-    """κ of equation 6, in seconds, or `random`."""
-    action_loss_weight: float = Field(0.2, ge=0)
-    """λ of equation 3."""
-    action_positive_weight: float = Field(10, ge=0)
-    """μ of equation 4."""
-    exemplar_attention: bool = False
-    """Multiply state scores by the similarity to the exemplars (section 5.4)."""
-    best_checkpoint: bool = False
-    """Also report the best epoch on the test videos, as the paper does. It is labelled, and selects no weights."""
-
-
 def _ablations() -> dict[str, dict[str, Any] | None]:
     def both(**overrides: Any) -> dict[str, Any]:
         return {"changeit": {"methods": ["guided", "paper"], **overrides}}
@@ -77,7 +51,9 @@ def _ablations() -> dict[str, dict[str, Any] | None]:
     }
 
 
-class ChangeIt(Settings):
+class ChangeIt(WithMethods):
+    registry = METHODS
+
     categories: Location | None = None
     """The category sheet."""
     published: Literal["download"] | Location | None = Field(None, union_mode="left_to_right")
@@ -92,18 +68,28 @@ class ChangeIt(Settings):
     """Longer videos are dropped. `null` lifts the limit."""
     motion: Motion | None = None
     """Drop static videos as WhyAct does: `{max_correlation: 0.8}`. Off, as in the ChangeIt paper."""
+    filters: dict[str, dict[str, Any] | None] = Field(default_factory=dict)
+    """Filters of your own, each as `module:Class` with its settings."""
     video_encoder: str | None = None
     """An X-CLIP model, such as microsoft/xclip-base-patch32, whose features join the image features."""
     augmented_copies: int = Field(0, ge=0, le=100)
     """Augmented copies of each video's features. The paper has 10; each costs as much as the plain one."""
-    methods: Many[MethodName] = Field(("guided", "paper"), min_length=1)
-    """The first is the default. random, position, exemplars and zero_shot always run where they can."""
+    methods: Many[str] = Field((DEFAULT, "paper"), min_length=1)
+    """The first is the default. Name your own as module:Class. The baselines always run where they can."""
     relevance: Relevance = Relevance()
     training: Training = Training()
-    paper: Paper = Paper()
     labelling: Labelling = Labelling()
     ablations: dict[Name, dict[str, Any] | None] = Field(default_factory=_ablations)
     """Named overrides of this config. Names that share their first word share a plot; `null` switches one off."""
+
+    @field_validator("filters")
+    @classmethod
+    def _check_filters(cls, filters: dict[str, Any]) -> dict[str, Any]:
+        try:
+            own_filters(filters)
+        except UserError as error:
+            raise ValueError(str(error)) from None
+        return filters
 
     @property
     def names_data(self) -> bool:

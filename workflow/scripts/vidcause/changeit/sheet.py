@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from vidcause.errors import UserError
+from vidcause.paths import expand_home
 from vidcause.tables.sheets import read_sheet, split_cell, split_phrases
 
 STATE_NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
@@ -43,8 +44,8 @@ def read_categories(path: Path, published: Path | None = None) -> dict[str, Cate
             name=name,
             videos=split_cell(row["videos"]),
             descriptions=descriptions,
-            exemplars=Path(row["exemplars"]).expanduser() if row["exemplars"] else None,
-            annotations=Path(row["annotations"]).expanduser() if row["annotations"] else None,
+            exemplars=expand_home(row["exemplars"]) if row["exemplars"] else None,
+            annotations=expand_home(row["annotations"]) if row["annotations"] else None,
         )
     if not categories:
         raise UserError(f"{path} has a header but no category.")

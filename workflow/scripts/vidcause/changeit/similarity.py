@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vidcause.changeit.guides import Guides
+from vidcause.changeit.methods.base import Guides
 from vidcause.changeit.sheet import STATES
 
 TEXTS = STATES

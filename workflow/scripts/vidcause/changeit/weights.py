@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -18,18 +19,26 @@ from vidcause.store.stages import FORMAT_VERSION
 @dataclass(frozen=True)
 class Trained:
     method: str
-    encoders: list[dict[str, str]]  # the name and weights' revision of the image encoder, then the video encoder
+    settings: dict[str, Any]
+    encoders: list[dict[str, str]]  # the image encoder, then the video encoder
     seeds: list[Weights]
 
 
-def write_weights(path: Path, method: str, models: list[Model], seeds: list[Weights]) -> None:
+def write_weights(path: Path, method: str, settings: dict[str, Any], models: list[Model], seeds: list[Weights]) -> None:
     arrays = {
         f"{seed}/{name}": np.ascontiguousarray(x) for seed, found in enumerate(seeds) for name, x in found.items()
     }
-    encoders = [{"name": model.name, "revision": model.revision} for model in models]
+    encoders = [
+        {"name": model.name, "revision": model.revision, "configuration": model.configuration} for model in models
+    ]
     about = {"format_version": FORMAT_VERSION, "method": method, "encoders": encoders, "seeds": len(seeds)}
     with atomic(path) as partial:
-        partial.write_bytes(save(arrays, {"vidcause": json.dumps(about)}))
+        partial.write_bytes(save(arrays, {"vidcause": json.dumps(about | {"settings": settings})}))
+
+
+def is_same_encoder(recorded: dict[str, str], model: Model) -> bool:
+    """Release 0.1 recorded no configuration."""
+    return recorded["revision"] == model.revision and recorded.get("configuration") in (None, model.configuration)
 
 
 def read_weights(path: Path) -> Trained:
@@ -45,4 +54,4 @@ def read_weights(path: Path) -> Trained:
     for name, array in arrays.items():
         seed, key = name.split("/", 1)
         seeds[int(seed)][key] = array
-    return Trained(about["method"], about["encoders"], seeds)
+    return Trained(about["method"], about.get("settings", {}), about["encoders"], seeds)

@@ -27,12 +27,12 @@ def main(arguments: Namespace) -> None:
         named = not arguments.reasons or reason_kind(record.get("reason", "")) in arguments.reasons
         return record.get("status") == "failed" and named
 
-    # The manifests first: if this is interrupted, a job reruns for nothing, and none is missed.
+    # A changed manifest reruns its job. They come first, so that an interruption misses none.
     for path in sorted(RESULTS.glob("**/shards/*.*.json"), key=modified):
         manifest = read_record(path)
         if any(map(chosen, manifest.get("videos", []))):
             videos = [video | {"status": "pending"} if chosen(video) else video for video in manifest["videos"]]
-            write_json(path, manifest | {"videos": videos, "unfinished": True}, indent=None)
+            write_json(path, manifest | {"videos": videos}, indent=None)
     for path in config.download.folder.glob("*/*.json"):
         if chosen(record := read_record(path)):
             # The reason stays, so that a run of videos that are still unavailable is not taken for a block.

@@ -9,10 +9,11 @@ from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.config import Config
 from vidcause.config.reading import enter_workdir
 from vidcause.errors import UserError
-from vidcause.files import read_record, stamp, walk
-from vidcause.paths import RESULTS
+from vidcause.files import read_record, walk
+from vidcause.paths import MARKER, RESULTS
 from vidcause.planning.changeit import MAIN, Study
-from vidcause.planning.project import MARKER
+from vidcause.plugins import folder_name
+from vidcause.trace import stamp
 
 STATES = ("pending", "dropped", "failed", "ready", "encoded")
 VLOG_STATES = ("pending", "dropped", "failed", "waiting", "mined")
@@ -92,7 +93,7 @@ def _counts(tally: Tally, states: Sequence[str]) -> list[str]:
 
 def _trained(folder: Path, method: str) -> str:
     """The videos that the default method has learned from."""
-    file = folder / method / "training.json"
+    file = folder / folder_name(method) / "training.json"
     if not (record := read_record(file)):
         return "-"
     outdated = any(modified(shard) > modified(file) for shard in folder.glob("shards/*.json"))

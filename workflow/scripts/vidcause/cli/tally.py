@@ -1,6 +1,5 @@
 """Counts where a corpus's videos stand. It reads what finished jobs and running ones have left, and writes nothing."""
 
-import math
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -9,11 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vidcause.config import Config
+from vidcause.corpus.filters import DurationFilter
 from vidcause.corpus.video import VIDEOS, Video
 from vidcause.errors import reason_kind
-from vidcause.files import read_record, stamp
-from vidcause.models import model_slug
+from vidcause.files import read_record
+from vidcause.models import Model, model_slug
 from vidcause.paths import RESULTS, STORE
+from vidcause.store.stages import recipe_folder
+from vidcause.store.versions import version
+from vidcause.trace import stamp
 
 
 @dataclass
@@ -36,19 +39,22 @@ class Inventory:
     """The downloads and the store. Each folder is listed once: a look-up a video would take seconds."""
 
     def __init__(self, config: Config) -> None:
-        self.downloads, self.max_duration_s = config.download.folder / "videos", config.changeit.max_duration_s
+        self.downloads = config.download.folder / "videos"
+        self.duration = DurationFilter({"max_duration_s": config.changeit.max_duration_s})
         self.sizes: Counter[str] = Counter()  # bytes by key
         names = self._scan(self.downloads)
         self.recorded = {name.removesuffix(".json") for name in names if name.endswith(".json")}
         self.downloaded = {name.partition(".")[0] for name in names if not name.endswith(".json")}
         self.stored: set[str] = set()  # by any encoder
         self.encoded: set[str] = set()  # by this config's
-        revision = read_record(RESULTS / "models" / f"{model_slug(config.encoder)}.json").get("revision")
+        record = read_record(RESULTS / "models" / f"{model_slug(config.encoder)}.json")
+        wanted = (
+            Model(**record).recipe | {"precision": config.precision, "version": version("features")} if record else {}
+        )
         for folder in STORE.glob("features/*"):
             keys = {name.removesuffix(".parquet") for name in self._scan(folder)}
-            recipe = read_record(folder / "recipe.json")
             self.stored |= keys
-            if (recipe.get("weights"), recipe.get("precision")) == (revision, config.precision):
+            if wanted and folder == recipe_folder("features", wanted):
                 self.encoded |= keys
 
     def _scan(self, folder: Path) -> list[str]:
@@ -75,8 +81,8 @@ class Inventory:
         at_hand = video.key in self.downloaded or (video.path and stamp(video.path))
         unread = not at_hand and video.key in self.recorded
         record = read_record(self.downloads / f"{video.key}.json") if unread else {}
-        if (record.get("duration_s") or video.duration_s or 0) > (self.max_duration_s or math.inf):
-            return "dropped", "too long"
+        if reason := self.duration.verdict(record.get("duration_s") or video.duration_s):
+            return "dropped", reason
         return (
             ("ready", "") if at_hand else (record.get("status", "pending"), record.get("reason", "not downloaded yet"))
         )

@@ -28,8 +28,8 @@ def config_files(directory: Path, named: Sequence[Path] | None) -> list[Path]:
 
 def read_config_file(path: Path) -> dict[str, Any]:
     try:
-        values = yaml.safe_load(read_text(path))
-    except yaml.YAMLError as error:
+        values = yaml.safe_load(read_text(path).replace("\xa0", " "))  # as pasted from a web page
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(values, dict | None):
         raise UserError(f"{path} is no config: it should hold lines such as `encoder: NAME`.")

@@ -17,11 +17,10 @@ from vidcause.media.video.isolate import Finished, stream_each
 from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.models import Model
 from vidcause.progress import Progress, log
+from vidcause.store.fingerprints import confirm
 from vidcause.store.stages import Store
 from vidcause.tables.features import copy_path, features_writer
 from vidcause.tables.parquet import is_whole
-
-VERSION = 1
 
 
 class Features:
@@ -29,7 +28,7 @@ class Features:
 
     def __init__(self, model: Model, precision: str = "auto", copies: int = 0) -> None:
         self.model, self.precision, self.copies = model, precision, copies
-        self.store = Store("features", version=VERSION, weights=model.revision, precision=precision)
+        self.store = Store("features", **model.recipe, precision=precision)
         self._whole: set[Path] = set()
 
     @cached_property
@@ -95,7 +94,9 @@ class Features:
                 if not isinstance(message, Finished):
                     open_videos[request.key][1][message](rows)
                     progress.advance(len(rows))
-                elif message.problem:
+                    continue
+                confirm(request.path, request.key)
+                if message.problem:
                     _abandon(open_videos.pop(request.key)[0])
                     yield request.key, message.problem
                 else:

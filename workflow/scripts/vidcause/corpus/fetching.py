@@ -15,6 +15,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from vidcause.corpus.filters import too_long
 from vidcause.corpus.ids import is_youtube, watch_url
 from vidcause.corpus.records import recall, record_path
 from vidcause.corpus.verdicts import CERTAIN, Blocked, Refusal
@@ -48,8 +49,8 @@ def fetch_all(
         if video.status != "kept" or video.path:
             return video
         known = recall(video, kind, download)
-        measured = known.marked("kept", "").within(max_duration_s)
-        return known if measured.status == "kept" else measured
+        reason = too_long(known.duration_s, max_duration_s)
+        return known.marked("dropped", reason) if reason else known
 
     if any(current(video).status == "pending" for video in videos):
         youtube = YouTube(download, **parameters)

@@ -1,6 +1,7 @@
 """Video ids in URLs, file names and lists."""
 
 import re
+import unicodedata
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -54,9 +55,12 @@ def remote_video(text: str) -> Video | None:
 
 
 def file_id(path: Path) -> tuple[str, str | None]:
-    """A local video's id, and its address if the name is yt-dlp's `Title [id]`."""
+    """A local video's id, and its address if the name is yt-dlp's `Title [id]`.
+
+    Accents are composed, since macOS and some archives store them apart, and the same name must give the same id.
+    """
     match = re.search(rf"\[({ID})\]$", path.stem)
-    return (match[1], watch_url(match[1])) if match else (path.stem, None)
+    return (match[1], watch_url(match[1])) if match else (unicodedata.normalize("NFC", path.stem), None)
 
 
 def read_id_list(path: Path) -> list[Video]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from vidcause.corpus.video import Video
-from vidcause.files import read_record, stamp
+from vidcause.files import read_record
 from vidcause.settings import Download
+from vidcause.trace import stamp
 
 
 def record_path(video: Video, kind: str, download: Download) -> Path:

@@ -10,6 +10,7 @@ from vidcause.corpus.listing import listing_path, read_listing, search_words
 from vidcause.corpus.video import Video
 from vidcause.errors import UserError
 from vidcause.files import walk
+from vidcause.paths import expand_home
 from vidcause.settings import Download
 from vidcause.store.fingerprints import fingerprint
 
@@ -21,7 +22,7 @@ VIDEO_SUFFIXES = frozenset(
 
 def local_paths(sources: Iterable[str]) -> list[Path]:
     """The sources that are folders or files."""
-    return [Path(source).expanduser() for source in sources if not (search_words(source) or as_url(source))]
+    return [expand_home(source) for source in sources if not (search_words(source) or as_url(source))]
 
 
 def listing_paths(sources: Iterable[str], download: Download) -> list[Path]:
@@ -34,7 +35,7 @@ def list_videos(sources: Sequence[str], download: Download, video_folder: Path |
     videos: list[Video] = []
     for source in sources:
         if local_paths([source]):
-            videos += _read_path(Path(source).expanduser())
+            videos += _read_path(expand_home(source))
         elif not _needs_listing(source):
             videos += filter(None, [remote_video(source)])
         elif not search_words(source):
@@ -61,7 +62,7 @@ def from_folder(videos: list[Video], folder: Path) -> list[Video]:
 def video_files(path: Path) -> list[Path]:
     if not path.exists():
         raise UserError(f"{path} does not exist (relative paths start at {Path.cwd()}).")
-    return [file for file in (walk(path) if path.is_dir() else [path]) if file.suffix.lower() in VIDEO_SUFFIXES]
+    return walk(path, VIDEO_SUFFIXES) if path.is_dir() else [path] * (path.suffix.lower() in VIDEO_SUFFIXES)
 
 
 def local_video(file: Path) -> Video:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import TypeAdapter
 
+from vidcause import trace
 from vidcause.errors import UserError, reason_kind
-from vidcause.files import read_json
-from vidcause.store.stages import write_manifest
+from vidcause.files import read_json, write_json
 
 Status = Literal["kept", "dropped", "failed", "pending"]
 
@@ -29,13 +29,8 @@ class Video:
     def marked(self, status: Status, reason: str) -> Self:
         return replace(self, status=status, reason=reason)
 
-    def within(self, max_duration_s: float | None) -> Self:
-        """The duration filter. A video of unknown length passes."""
-        if self.status == "kept" and max_duration_s and (self.duration_s or 0) > max_duration_s:
-            return self.marked("dropped", f"too long: over {max_duration_s:g} s")
-        return self
 
-
+AnyVideo = TypeVar("AnyVideo", bound=Video)
 VIDEOS = TypeAdapter(list[Video])  # it passes over the fields that a subclass adds
 
 
@@ -44,9 +39,11 @@ def read_videos(manifest: Path) -> list[Video]:
 
 
 def write_videos(manifest: Path, videos: list[Video], files: Iterable[Path] = (), **content: Any) -> None:
-    """The manifest of a shard's job. While a video is pending, the next run repeats the job."""
-    unfinished = any(video.status == "pending" for video in videos)
-    write_manifest(manifest, files, unfinished, videos=[asdict(video) for video in videos], **content)
+    """The manifest of a shard's job, which relies on these store files. While a video is pending, it is unfinished."""
+    trace.relies_on(files)
+    if any(video.status == "pending" for video in videos):
+        trace.leaves_work()
+    write_json(manifest, {"videos": [asdict(video) for video in videos], **content}, indent=None)
 
 
 def refuse_pending(videos: Sequence[Any], what: str) -> None:

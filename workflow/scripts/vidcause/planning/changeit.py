@@ -1,34 +1,23 @@
 """What the rules ask about a config: its categories, and each job's parameters."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
-from vidcause.changeit.annotations import annotation_files
-from vidcause.changeit.options import (
-    EncodeOptions,
-    EvaluateOptions,
-    GuideOptions,
-    ListOptions,
-    MethodOptions,
-    RelevanceOptions,
-)
+from vidcause.changeit.holdout import Annotated, AnnotatedSources
+from vidcause.changeit.methods import METHODS
+from vidcause.changeit.options import EncodeOptions, GuideOptions, MethodOptions
 from vidcause.changeit.sheet import Category, read_categories
 from vidcause.config import Config, merge, parse_config
-from vidcause.corpus.ids import file_id, watch_url
 from vidcause.corpus.plan import shard_files
-from vidcause.corpus.sources import local_paths, video_files
+from vidcause.corpus.video import read_videos
 from vidcause.errors import UserError, suggest
-from vidcause.files import read_json
 from vidcause.paths import RESOURCES, RESULTS
-from vidcause.planning.project import watch_inputs
-from vidcause.store.fingerprints import fingerprint
+from vidcause.plugins import folder_name
+from vidcause.report.parts import MAIN
 
-MAIN = "changeit"
-DEMO_VIDEOS = RESULTS / "demo" / "changeit"
-PUBLISHED = RESULTS / "published" / "changeit"
-BASELINES = ("zero_shot", "exemplars", "position", "random")
-LEARNED = ("guided", "paper", "clustering")
-ON_DEVICE = ("paper",)
+# Each records the files in the folder of its name.
+DEMO_RECORD = RESULTS / "demo" / "changeit.json"
+PUBLISHED_RECORD = RESULTS / "published" / "changeit.json"
 
 
 class Study:
@@ -39,7 +28,7 @@ class Study:
         self.dataset = "demo" if config.is_demo else "ChangeIt" if self.settings.published else "user"
         self.encoders = [name for name in (config.encoder, self.settings.video_encoder) if name]
         self.download_published = self.settings.published == "download"
-        self.made_inputs = [DEMO_VIDEOS] if config.is_demo else [PUBLISHED] if self.download_published else []
+        self.made_inputs = [DEMO_RECORD] if config.is_demo else [PUBLISHED_RECORD] * self.download_published
 
     @cached_property
     def sheet(self) -> dict[str, Category]:
@@ -47,7 +36,7 @@ class Study:
             return read_categories(RESOURCES / "demo" / "categories.csv")
         if not self.settings.names_data:
             raise UserError("The config names no ChangeIt data. Set `changeit.categories` to a category sheet.")
-        published = PUBLISHED if self.download_published else self.settings.published
+        published = PUBLISHED_RECORD.with_suffix("") if self.download_published else self.settings.published
         return read_categories(
             self.settings.categories or RESOURCES / "sheets" / "changeit.csv", Path(published) if published else None
         )
@@ -64,9 +53,13 @@ class Study:
     def methods(self, name: str) -> tuple[str, ...]:
         """The default first."""
         category = self.category(name)
-        idle = {"exemplars": not category.exemplars, "zero_shot": not category.descriptions}
-        baselines = [method for method in BASELINES if self.run == MAIN and not idle.get(method)]
-        return tuple(dict.fromkeys([*self.settings.methods, *baselines]))
+        given = {"phrases": category.descriptions, "exemplars": category.exemplars}
+        baselines = [m for m in METHODS if METHODS[m].is_baseline and all(map(given.get, METHODS[m].needs))]
+        return tuple(dict.fromkeys([*self.settings.methods, *(baselines if self.run == MAIN else ())]))
+
+    def method_files(self, name: str) -> list[str]:
+        files = ("predictions.parquet", "seconds.parquet", "weights.safetensors", "training.json")
+        return [f"results/{self.run}/{name}/{folder_name(m)}/{file}" for m in self.methods(name) for file in files]
 
     @cached_property
     def ablations(self) -> dict[str, "Study"]:
@@ -78,23 +71,16 @@ class Study:
             if change is not None
         }
 
-    def shares_videos(self, other: "Study", name: str) -> bool:
-        """Whether both would write the same videos.parquet, so that one is enough."""
-        mine, theirs = ((study.encoders, study.listing(name), study.encoding()) for study in (self, other))
-        return mine == theirs
-
-    def shares_guides(self, other: "Study", name: str) -> bool:
-        return (self.encoders, self.guiding(name)) == (other.encoders, other.guiding(name))
-
-    def listing(self, name: str) -> ListOptions:
-        category = self.category(name)
-        return ListOptions(
-            sources=category.videos,
-            annotations=category.annotations,
-            video_folder=self.settings.video_folder,
-            max_videos=self.settings.max_videos,
-            shard_size=self.config.shard_size,
+    def videos_file(self, name: str, main: "Study") -> str:
+        """An ablation reads the main run's videos, unless it changes them."""
+        mine, theirs = (
+            (s.encoders, s.encoding(), s.sheet, s.settings.video_folder, s.settings.max_videos) for s in (self, main)
         )
+        return f"results/{MAIN if mine == theirs else self.run}/{name}/videos.parquet"
+
+    def guides_file(self, name: str, main: "Study") -> str:
+        is_shared = (self.encoders, self.guiding(name)) == (main.encoders, main.guiding(name))
+        return f"results/{MAIN if is_shared else self.run}/{name}/guides.safetensors"
 
     def encoding(self) -> EncodeOptions:
         return EncodeOptions(
@@ -102,6 +88,7 @@ class Study:
             copies=self.settings.augmented_copies,
             max_duration_s=self.settings.max_duration_s,
             motion=self.settings.motion,
+            filters=self.settings.filters,
         )
 
     def guiding(self, name: str) -> GuideOptions:
@@ -110,55 +97,28 @@ class Study:
             descriptions=category.descriptions, exemplars=category.exemplars, precision=self.config.precision
         )
 
-    def relevance(self) -> RelevanceOptions:
-        return RelevanceOptions(relevance=self.settings.relevance, allow_missing=self.config.download.allow_missing)
-
-    def method(self, name: str, method: str) -> MethodOptions:
-        settings = self.settings
-        if method not in LEARNED:
-            return MethodOptions(training={"seeds": settings.training.seeds})
-        options = MethodOptions(
-            training=settings.training, copies=settings.augmented_copies * settings.training.augment
-        )
-        if method != "paper":
-            return options
-        annotations = self.category(name).annotations if settings.paper.best_checkpoint else None
-        return options.model_copy(update={"paper": settings.paper, "annotations": annotations})
-
-    def evaluation(self, name: str) -> EvaluateOptions:
-        return EvaluateOptions(
-            dataset=self.dataset, methods=self.methods(name), annotations=self.category(name).annotations
-        )
-
-    def watch_sources(self, name: str) -> list[str]:
-        """Which videos are annotated matters to the list; their labels do not."""
-        category = self.category(name)
-        made = category.annotations and category.annotations.is_relative_to(RESULTS)
-        annotated = [] if made else list(annotation_files(category.annotations))
-        return [watch_inputs(local_paths(category.videos)), _watch_once(self.settings.video_folder), *annotated]
-
-    def held_out(self, plan: Path) -> list[str]:
-        """The ids of this plan's videos that are annotated, here or in any other category."""
-        videos = [video for shard in shard_files(plan) for video in read_json(Path(shard))["videos"]]
-        return sorted(
-            video["video_id"] for video in videos if not self._annotated.isdisjoint((video["key"], video["url"]))
+    def method(self, name: str, method_name: str) -> MethodOptions:
+        method, training = self.settings.method(method_name), self.settings.training
+        return MethodOptions(
+            name=method_name,
+            version=method.version,
+            settings=method.settings.model_dump(mode="json"),
+            training=training if method.learns else {"seeds": training.seeds},
+            copies=self.settings.augmented_copies * training.augment * method.learns,
+            annotations=self.category(name).annotations if method.reports_best_epoch else None,
         )
 
     @cached_property
-    def _annotated(self) -> set[str]:
-        """Local videos are known by their content, and YouTube's by their address."""
-        marks = set()
-        for category in self.sheet.values():
-            # A folder that is missing stops its own category, not this one.
-            ids = (
-                annotation_files(category.annotations) if category.annotations and category.annotations.is_dir() else {}
-            )
-            paths = [path for path in local_paths(category.videos) if ids and path.exists()]
-            files = [file for path in paths for file in video_files(path) if file_id(file)[0] in ids]
-            marks |= {fingerprint(file) for file in files} | {watch_url(video_id) for video_id in ids}
-        return marks
+    def annotated_sources(self) -> list[AnnotatedSources]:
+        folder = [str(self.settings.video_folder)] if self.settings.video_folder else []
+        rows = [category for category in self.sheet.values() if category.annotations]
+        return [AnnotatedSources(row.name, Path(str(row.annotations)), (*row.videos, *folder)) for row in rows]
 
+    def held_out(self, name: str, plan: Path) -> dict[str, str]:
+        """Worked out here and not in a job, so that new annotations rerun only the categories that they concern."""
+        videos = [video for shard in shard_files(plan) for video in read_videos(Path(shard))]
+        return self._annotated.held_out(name, videos)
 
-@cache  # every category shares this folder, and it may hold the whole dataset
-def _watch_once(folder: Path | None) -> str:
-    return watch_inputs([folder])
+    @cached_property
+    def _annotated(self) -> Annotated:
+        return Annotated(self.annotated_sources)

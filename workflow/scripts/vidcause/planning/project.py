@@ -3,19 +3,21 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterable
-from pathlib import Path
 
 from vidcause.errors import UserError
-from vidcause.files import read_record, watch, write_json
+from vidcause.files import read_record, write_json
 from vidcause.models import PINS
-from vidcause.paths import RESULTS
+from vidcause.paths import MARKER, RESULTS
 from vidcause.progress import log
+from vidcause.store import ledger
 
-MARKER = RESULTS / "dataset.json"
+# These folders' rules declare one file, since Snakemake would wipe a folder with all that users keep in it.
+FOLDER_TARGETS = {
+    "results/published/changeit": "results/published/changeit.json",
+    "results/export/triplets": "results/export/triplets/README.md",
+    "results/export/changeit": "results/export/changeit/labels.csv",
+}
 HEADLINES = {"changeit": ("state_precision", "action_precision", "f1"), "whyact": ("accuracy", "f1", "map")}
-# The store and the models stay, since they are keyed by content. So does anything that the user has put in results/.
-DEMO_FOLDERS = ("ablations", "changeit", "demo", "export", "frames", "labelling", "logs", "report", "whyact")
 
 
 def claim_results(is_demo: bool, dry_run: bool) -> None:
@@ -27,9 +29,8 @@ def claim_results(is_demo: bool, dry_run: bool) -> None:
             "Add --configfile with your config, or run the demo elsewhere with --directory demo."
         )
     if was_demo and not is_demo and not dry_run:
-        for folder in RESULTS.iterdir():
-            if folder.name in DEMO_FOLDERS:
-                shutil.rmtree(folder)
+        ledger.delete(ledger.all_made())  # the store stays, since it is keyed by content
+        shutil.rmtree(ledger.RECEIPTS, ignore_errors=True)
         MARKER.unlink()
 
 
@@ -57,6 +58,7 @@ def print_scores(since: float) -> None:
                 label = method + " (default)" * (method == metrics["default_method"])
                 cells = ("-" if scores.get(name) is None else f"{scores[name]:.2f}" for name in names)
                 lines.append(f"  {label:<30}" + "".join(f"{cell:>18}" for cell in cells))
+            lines += [f"{name} has no answers: {problem}." for name, problem in metrics.get("problems", {}).items()]
             print("\n".join(lines), f"Results: {path.parent.absolute()}\n", sep="\n", flush=True)
 
 
@@ -72,8 +74,3 @@ def pin_released_models() -> None:
     """Release 0.1 recorded a model's revision only in a rule's output, which Snakemake deletes before a rerun."""
     if not PINS.exists() and (RESULTS / "models").is_dir():
         shutil.copytree(RESULTS / "models", PINS)
-
-
-def watch_inputs(paths: Iterable[str | Path | None]) -> str:
-    """A parameter that changes with the user's files. What the workflow makes is a rule's input instead."""
-    return watch(path for path in paths if path and not Path(path).is_relative_to(RESULTS))

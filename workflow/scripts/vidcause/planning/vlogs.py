@@ -10,7 +10,6 @@ from vidcause.paths import RESULTS
 from vidcause.whyact.mining.vlog import read_vlogs
 
 PLAN = RESULTS / "whyact/plan.json"
-AGREEMENT = RESULTS / "whyact/labelling/agreement.json"
 DEMO_VLOGS = RESULTS / "whyact/demo_vlogs"
 
 

@@ -5,32 +5,29 @@ from typing import Any
 
 import pandas as pd
 
-from vidcause.changeit.paper_figures import TABLE_2, table_4
+from vidcause.changeit.methods import METHODS
+from vidcause.changeit.paper_figures import table_2, table_4
+from vidcause.errors import UserError
 from vidcause.files import read_json
+from vidcause.plugins import folder_name
 from vidcause.report import charts
 from vidcause.report.parts import ABLATIONS, CHANGEIT, frames_of, stages
 from vidcause.report.site import Site
 from vidcause.report.videos import records
 
-TRIVIAL = ("position", "random")
-ABOUT = {
-    "guided": "Self-trained, guided by the descriptions",
-    "paper": "The paper's method",
-    "clustering": "Discriminative clustering (Alayrac et al.)",
-    "zero_shot": "Frames matched to text, untrained",
-    "video_zero_shot": "Video matched to text, untrained",
-    "exemplars": "Frames matched to example images",
-    "position": "Always 10%, 50% and 90% of the length",
-    "random": "Three random seconds, in order",
-}
+
+def describe(name: str) -> dict[str, Any]:
+    """A method's line. Results may outlast a user's file, which then leaves only its name."""
+    try:
+        method = METHODS[name]
+    except UserError:
+        return {"name": name, "about": "", "trivial": False}
+    return {"name": name, "about": method.about, "trivial": method.is_trivial}
 
 
 def methods(metrics: dict[str, Any], printed: dict[str, Any]) -> dict[str, Any]:
     """The table of methods. `printed` are the paper's state and action precision."""
-    rows = [
-        scores | {"name": name, "about": ABOUT.get(name, ""), "trivial": name in TRIVIAL, "printed": printed.get(name)}
-        for name, scores in metrics["methods"].items()
-    ]
+    rows = [scores | describe(name) | {"printed": printed.get(name)} for name, scores in metrics["methods"].items()]
     return metrics | {
         "rows": sorted(rows, key=lambda row: row["trivial"]),
         "has_printed": bool(printed),
@@ -44,9 +41,9 @@ def category_page(site: Site, name: str, parts: list[Path]) -> dict[str, Any]:
     folder, table = listed.parent, pd.read_parquet(listed)
     category: dict[str, Any] = {"name": name, "page": f"changeit-{name}.html", "funnel": charts.funnel(table)}
     category |= {"metrics": None, "relevance": None, "statuses": table[["status", "reason"]]}
-    training = {}
-    if relevance in parts:
-        scored = pd.read_parquet(relevance).astype({"threshold": float})
+    category["problem"] = read_json(evaluated)["problem"] if evaluated in parts else None
+    has_answers, training = evaluated in parts and not category["problem"], {}
+    if relevance in parts and len(scored := pd.read_parquet(relevance).astype({"threshold": float})):
         table = table.merge(scored, how="left", on="video_id")
         threshold = next(iter(scored.threshold.dropna()), None)
         chart = charts.histogram(scored.score.to_numpy(), threshold)
@@ -54,14 +51,14 @@ def category_page(site: Site, name: str, parts: list[Path]) -> dict[str, Any]:
         category["relevance"]["chart"] = chart
     else:
         table = table.assign(score=float("nan"), threshold=float("nan"))
-    if evaluated in parts:
+    if has_answers:
         metrics = read_json(evaluated)
         category["metrics"] = methods(metrics, table_4().get(name, {}) if metrics["dataset"] == "ChangeIt" else {})
         for method in metrics["methods"]:
-            about = read_json(folder / method / "training.json")
+            about = read_json(folder / folder_name(method) / "training.json")
             if curves := charts.curves(about["curve"]):
                 training[method] = {"videos": about["training_videos"], "curves": curves}
-    videos = records(site, folder, table, frames_of(name) if evaluated in parts else None)
+    videos = records(site, folder, table, frames_of(name) if has_answers else None)
     site.page(category["page"], "category.html", category=category, training=training, videos=videos)
     pictured = (video["moments"] for video in videos if "moments" in video)
     return category | {"cover": next((three for three in pictured if all(one["frame"] for one in three)), None)}
@@ -76,10 +73,10 @@ def write_pages(site: Site, parts: list[Path]) -> dict[str, Any] | None:
     categories = [category_page(site, name, parts) for name in category_names(parts)]
     if not categories:
         return None
-    plots = sorted(ABLATIONS.parent.glob("ablations.*.png")) if ABLATIONS in parts else []
+    plots = sorted(map(ABLATIONS.with_name, read_json(ABLATIONS)["plots"])) if ABLATIONS in parts else []
     return {
         "categories": categories,
-        "metrics": methods(read_json(CHANGEIT), TABLE_2) if CHANGEIT in parts else None,
+        "metrics": methods(read_json(CHANGEIT), table_2()) if CHANGEIT in parts else None,
         "funnel": charts.funnel(pd.concat(category["statuses"] for category in categories)),
         "below": sum(category["relevance"]["below"] for category in categories if category["relevance"]),
         "ablations": read_json(ABLATIONS) if ABLATIONS in parts else None,

@@ -1,22 +1,17 @@
-"""What the rules ask about the report: which results it shows, and which of them it waits for."""
+"""The results that the report can show."""
 
-import os
-from collections.abc import Iterable
 from pathlib import Path
 
-from vidcause.config import Config
-from vidcause.files import read_record, watch
 from vidcause.paths import RESULTS
-from vidcause.planning.changeit import MAIN, Study
-from vidcause.planning.project import MARKER
-from vidcause.planning.vlogs import AGREEMENT
 
+MAIN = "changeit"
 REPORT = RESULTS / "report/index.html"
 CHANGEIT = RESULTS / MAIN / "metrics.json"
 ABLATIONS = RESULTS / MAIN / "ablations.json"
 CLIPS = RESULTS / "whyact/clips.parquet"
 REASONS = RESULTS / "whyact/metrics.json"
 STUDY = RESULTS / "whyact/study.json"
+AGREEMENT = RESULTS / "whyact/labelling/agreement.json"
 OBJECTS = RESULTS / "whyact/objects.json"
 CLIP_FRAMES = RESULTS / "frames/whyact.json"
 
@@ -28,58 +23,3 @@ def stages(category: str) -> list[Path]:
 
 def frames_of(category: str) -> Path:
     return RESULTS / "frames" / MAIN / f"{category}.json"
-
-
-class Parts:
-    """Decided once, before any job runs, since jobs make and delete the files that it looks at.
-
-    `targets` are those of the command line. What the run is about to make counts as computed.
-    """
-
-    def __init__(self, config: Config, targets: Iterable[str]) -> None:
-        asked = {Path(os.path.relpath(target)) for target in targets}
-        study = Study(config)
-        chains = [[*stages(name), CHANGEIT] for name in study.categories] if config.has_changeit else []
-        if config.has_whyact:
-            chains.append([CLIPS, REASONS] if config.has_vlogs else [REASONS])
-        self.named = list(dict.fromkeys(file for chain in chains for file in chain))
-
-        # A category that has left the sheet is about to be set aside.
-        names = (
-            list(study.sheet)
-            if config.has_changeit
-            else sorted(f.parent.name for f in CHANGEIT.parent.glob("*/plan.json"))
-        )
-        known = [*(file for name in names for file in stages(name)), CHANGEIT, ABLATIONS, CLIPS, REASONS, AGREEMENT]
-        is_replaced = read_record(MARKER).get("demo", config.is_demo) != config.is_demo  # as a dry run sees it
-        computed = {file for file in known if file in asked or (file.exists() and not is_replaced)}
-        if not computed or not asked or Path("all") in asked:
-            computed |= set(self.named)
-        for chain in chains:
-            computed |= {file for place, file in enumerate(chain) if not computed.isdisjoint(chain[place:])}
-        self.shown = [file for file in known if file in computed]
-        self.waiting = [file for file in self.named if file not in computed and file.name == "metrics.json"]
-        self._awaited = {*self.named, *asked}
-        self._stamps = {file: watch([file]) for file in self.shown if file not in self._awaited}
-
-    def inputs(self, files: Iterable[Path]) -> list[Path]:
-        """Those that this config makes, and that Snakemake therefore brings up to date first."""
-        return [file for file in files if file in self.shown and file in self._awaited]
-
-    def watch(self, files: Iterable[Path]) -> list[str]:
-        """A parameter for the others, which are shown as they are."""
-        return [self._stamps[file] for file in files if file in self._stamps]
-
-    @property
-    def whyact(self) -> list[Path]:
-        return [file for file in (CLIPS, REASONS) if file in self.shown]
-
-    @property
-    def transcripts(self) -> Path:
-        return STUDY if REASONS in self.shown else CLIPS
-
-    @property
-    def pictures(self) -> list[Path]:
-        """What is computed for the report alone."""
-        names = [file.parent.name for file in self.shown if file == stages(file.parent.name)[-1]]
-        return [*map(frames_of, names), *([CLIP_FRAMES, OBJECTS] if self.whyact else [])]

@@ -9,8 +9,10 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from vidcause import trace
 from vidcause.corpus.ids import as_url, youtube_id
-from vidcause.files import atomic, stamp, walk
+from vidcause.files import atomic
+from vidcause.trace import stamp
 
 
 class Site:
@@ -18,7 +20,6 @@ class Site:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.written: set[Path] = set()
         self._physical = folder.resolve()
         self.templates = Environment(
             loader=PackageLoader("vidcause.report"),
@@ -29,24 +30,22 @@ class Site:
         )
         self.templates.filters |= {"figure": figure, "thousands": "{:,}".format, "percent": "{:.2%}".format}
         self.templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-        for file in walk(Path(__file__).with_name("static")):
+        for file in sorted(Path(__file__).with_name("static").iterdir()):
             self.copy(file, "static")
 
     def page(self, name: str, template: str, **content: Any) -> None:
         text = self.templates.get_template(template).render(page=name, **content)
-        with atomic(self.folder / name) as partial:
-            partial.write_text(text, encoding="utf-8", errors="replace")  # a file's name need not be Unicode
-        self.written.add(self.folder / name)
+        with atomic(trace.makes(self.folder / name)) as partial:
+            partial.write_text(text, encoding="utf-8", errors="replace")
 
     def copy(self, file: str | Path | None, subfolder: str = "frames") -> str | None:
         """The address of a copy, so that the folder can be sent on. None if there is no such file."""
         if not file or not (original := stamp(file)):
             return None
-        target = self.folder / subfolder / Path(file).name
+        target = trace.makes(self.folder / subfolder / Path(file).name)
         if stamp(target) != original:
             with atomic(target) as partial:
                 shutil.copy2(file, partial)
-        self.written.add(target)
         return f"{subfolder}/{quote(target.name)}"
 
     def source(self, path: Any, url: Any) -> dict[str, Any]:
@@ -59,12 +58,6 @@ class Site:
             file = quote(os.fsencode(link)) if is_certain else Path(path).resolve().as_uri()
         web = as_url(url) if isinstance(url, str) else None
         return {"file": file, "url": web, "youtube": bool(web and youtube_id(web))}
-
-    def prune(self) -> None:
-        """Delete the pages and pictures of an earlier build."""
-        for pattern in ("changeit-*.html", "whyact.html", "frames/*", "plots/*", "static/*"):
-            for file in set(self.folder.glob(pattern)) - self.written:
-                file.unlink()
 
 
 def number(value: Any) -> float | None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from vidcause.changeit.sheet import STATES
 from vidcause.files import read_json
+from vidcause.plugins import folder_name
 from vidcause.report.site import Site, number
 
 TIMELINE_POINTS = 240  # about one for each two pixels of a card
@@ -44,7 +45,9 @@ def runs(labels: np.ndarray) -> list[list[int]]:
 
 def _found(site: Site, folder: Path, frames: Path) -> dict[str, dict[str, Any]]:
     answers, pictures = read_answers(folder), read_json(frames)["frames"]
-    seconds = pd.read_parquet(folder / answers.method.iloc[0] / "seconds.parquet", filters=[("seed", "==", 0)])
+    seconds = pd.read_parquet(
+        folder / folder_name(answers.method.iloc[0]) / "seconds.parquet", filters=[("seed", "==", 0)]
+    )
     found = timelines(seconds)
     for row in answers.to_dict("records"):
         moments = [
@@ -67,6 +70,7 @@ def records(site: Site, folder: Path, table: pd.DataFrame, frames: Path | None) 
             "title": row["title"] if isinstance(row["title"], str) and row["title"] else row["video_id"],
             "status": row["status"],
             "reason": row["reason"] if row["status"] != "kept" else "",
+            "held_out_as": row["held_out_as"] if row["held_out"] else "",
             "duration": number(row["duration_s"]),
             "relevance": number(row["score"]),
             "below": bool(row["score"] < row["threshold"]),

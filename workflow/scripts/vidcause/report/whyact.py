@@ -8,10 +8,9 @@ from typing import Any
 import pandas as pd
 
 from vidcause.files import read_json
-from vidcause.planning.vlogs import AGREEMENT
 from vidcause.report import charts
 from vidcause.report.clips import read_clips, records, short
-from vidcause.report.parts import CLIPS, OBJECTS, REASONS
+from vidcause.report.parts import AGREEMENT, CLIPS, OBJECTS, REASONS
 from vidcause.report.site import Site
 from vidcause.whyact.methods import METHODS
 

@@ -36,7 +36,7 @@ class Order:
 
     @property
     def receipt(self) -> Path:
-        return RECEIPTS / self.rule / f"{digest(self.outputs[:1])}.json"
+        return RECEIPTS / self.rule / _receipt_name(self.outputs[:1])
 
     @property
     def terms(self) -> str:
@@ -56,8 +56,8 @@ def receipted(order: Order, logs: Iterable[Path] = ()) -> Iterator[None]:
     order.receipt.unlink(missing_ok=True)
     noted = trace.Trace(order.receipt.with_suffix(".made"), versions={order.rule: version(order.rule)})
     with trace.tracing(noted):
-        for file in (*map(Path, order.outputs), *logs):
-            trace.makes(file)
+        for path in (*map(Path, order.outputs), *logs):
+            trace.makes(path)
         # Now, since Snakemake may touch an input while this job runs, which must not pass for an edit.
         with trace.tracing(None):
             contents = {file: _content(file, trace.full_stamp(file)) for file in order.inputs}
@@ -89,10 +89,15 @@ class Audit:
         receipt = read_record(order.receipt)
         if "terms" not in receipt:
             return Outdated("it has no receipt", lacks_stored=True)
-        found = self.changed(receipt)
+        found = self._changed(receipt)
         return found or (Outdated("its settings have changed") if receipt["terms"] != order.terms else None)
 
-    def changed(self, receipt: dict[str, Any]) -> Outdated | None:
+    def still_holds(self, output: Path) -> bool:
+        """Whether a job's first output is as it left it, and so is all that it came from, whatever the config says."""
+        found = map(read_record, RECEIPTS.glob(f"*/{_receipt_name([str(output)])}"))
+        return any("terms" in receipt and not self._changed(receipt) for receipt in found)
+
+    def _changed(self, receipt: dict[str, Any]) -> Outdated | None:
         """Whatever has changed since a receipt was written, short of the config."""
         if receipt["unfinished_in"] not in (None, os.environ.get(RUN_VARIABLE)):
             return Outdated("it left work for the next run", lacks_stored=True)
@@ -114,10 +119,8 @@ class Audit:
         return now == seen or bool(key and now and seen and now[0] == seen[0] and self._key(file) == key)
 
 
-def receipts(rule: str = "*") -> Iterator[tuple[Path, dict[str, Any]]]:
-    for file in RECEIPTS.glob(f"{rule}/*.json"):
-        if "terms" in (receipt := read_record(file)):
-            yield file, receipt
+def _receipt_name(first_output: list[str]) -> str:
+    return f"{digest(first_output)}.json"
 
 
 def _content(file: str, seen: trace.Stamp) -> tuple[trace.Stamp, str | None]:

@@ -1,7 +1,8 @@
 """Makes Snakemake obey the receipts. All that reaches past its documented interface is here."""
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,12 @@ from typing import Any
 from snakemake.dag import DAG
 from snakemake.logging import logger
 from snakemake.script import PythonScript
+from snakemake.workflow import Workflow
 
 from vidcause.store.receipts import Audit, Order
 from vidcause.trace import stamp
 
-_update_needrun = DAG.update_needrun
+_update_needrun, _prepare_dag = DAG.update_needrun, Workflow._prepare_dag
 
 
 def obey_receipts() -> None:
@@ -37,6 +39,17 @@ def obey_receipts() -> None:
         await _update_needrun(dag, *arguments, **options)
 
     DAG.update_needrun = update_needrun
+
+
+def alias_targets(aliases: Mapping[str, str]) -> None:
+    """Let each key on the command line stand for its value."""
+
+    def prepare_dag(workflow: Any, *arguments: Any, **options: Any) -> None:
+        asked = workflow.dag_settings.targets
+        workflow.dag_settings.targets = frozenset(aliases.get(os.path.relpath(name), name) for name in asked)
+        _prepare_dag(workflow, *arguments, **options)
+
+    Workflow._prepare_dag = prepare_dag
 
 
 def quote_interpreter() -> None:

@@ -9,9 +9,10 @@ from typing import Any
 
 from vidcause import trace
 from vidcause.errors import UserError
-from vidcause.files import digest, read_record, stamp, write_json
+from vidcause.files import digest, read_record, write_json
 from vidcause.paths import STORE
 from vidcause.store.versions import version
+from vidcause.trace import stamp
 
 FORMAT_VERSION = 1
 
@@ -59,9 +60,3 @@ def write_manifest(path: Path, files: Iterable[Path], unfinished: bool = False, 
     if unfinished:
         trace.leaves_work()
     write_json(path, {**content, "files": stamps, "unfinished": unfinished}, indent=None)
-
-
-def is_stale(manifest: Path) -> bool:
-    """Whether the job left work undone, or a store file has gone or changed since."""
-    record = read_record(manifest)
-    return record.get("unfinished", True) or any(stamp(file) != seen for file, seen in record["files"].items())

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from vidcause import trace
 from vidcause.errors import UserError
 from vidcause.files import atomic
 
@@ -55,6 +56,7 @@ def features_writer(path: Path, precision: str) -> Iterator[Callable[[np.ndarray
 
 def read_features(path: Path) -> np.ndarray:
     """Seconds × width, float16."""
+    trace.relies_on([path])
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             column = file.read(["embedding"], use_threads=False)["embedding"].combine_chunks()

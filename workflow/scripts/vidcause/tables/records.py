@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from vidcause import trace
 from vidcause.errors import UserError, first_line
+from vidcause.paths import expand_home
 from vidcause.tables.sheets import column_name, read_sheet
 
 if TYPE_CHECKING:  # the Snakefile imports this module
@@ -16,7 +17,7 @@ MAX_ROWS = 1_000_000
 
 
 def as_source(table: "str | Source") -> Source:
-    return Path(table).expanduser() if isinstance(table, str | Path) else table
+    return expand_home(table) if isinstance(table, str | Path) else table
 
 
 def describe_source(source: Source) -> str:

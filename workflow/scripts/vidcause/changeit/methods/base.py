@@ -1,15 +1,39 @@
 """What a method is."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
-from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.options import MethodOptions
+from vidcause.plugins import Method
 
 Weights = dict[str, np.ndarray]
+# Rows of embeddings under `initial`, `action`, `end` and `background`; the same under `video_…` for the video
+# encoder; and under `exemplar_initial` and `exemplar_end`. Any may be absent.
+Guides = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A video whose labels teach."""
+
+    features: np.ndarray  # seconds × width
+    labels: np.ndarray  # of each second, numbered as in the annotations; all background if the change is not there
+    known: frozenset[int]  # the classes that were labelled at all. Any other may hide in the background
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """All that a method may learn from. No annotated video is in it."""
+
+    videos: list[np.ndarray]  # seconds × width each, with no labels
+    guides: Guides
+    weights: np.ndarray  # of each video, by equation 8
+    copies: list[list[np.ndarray]] = field(default_factory=list)  # the videos again, once for each augmentation
+    examples: list[Example] = field(default_factory=list)
+    noise_weighting: bool = True  # whether videos that may lack the change should count less
 
 
 class NotApplicable(Exception):
@@ -33,20 +57,40 @@ class Checkpoint:
     losses: dict[str, float] = field(default_factory=dict)
 
 
-class Method:
+class ChangeMethod(Method):
+    """Finds a change of state. To add one, extend this class, and name it in the config as `module:Class`."""
+
+    needs: ClassVar[tuple[str, ...]] = ()  # of a category: any of "phrases", "exemplars" and "examples"
     seeded: ClassVar[bool] = False  # whether another seed gives another result
     finds_action: ClassVar[bool] = True
+    printed: ClassVar[tuple[float, float | None] | None] = None  # state and action precision in the paper's table 2
+    stands_in_for: ClassVar[str] = ""  # what that row is, if it is not this very method
 
-    def epochs(self, options: MethodOptions) -> int:
+    @property
+    def epochs(self) -> int:
         return 1
 
-    def fit(self, data: TrainingSet, options: MethodOptions, seed: int) -> Iterator[Checkpoint]:
-        """Yield after each epoch. The last checkpoint is the result."""
-        raise NotImplementedError
+    @property
+    def reports_best_epoch(self) -> bool:
+        """Whether each epoch is also scored on the test videos, for a figure that is labelled as optimistic."""
+        return False
+
+    def fit(self, data: TrainingSet, seed: int) -> Weights | Iterator[Checkpoint]:
+        """Return named arrays, or yield a checkpoint after each epoch, of which the last is the result."""
+        return {}
 
     def score(self, weights: Weights, features: np.ndarray) -> Scores:
-        """One video, from the weights alone."""
+        """One video, from the weights and settings alone."""
         raise NotImplementedError
+
+
+def checkpoints(method: ChangeMethod, data: TrainingSet, seed: int) -> Iterator[Checkpoint]:
+    fitted = method.fit(data, seed)
+    return iter([Checkpoint(fitted.copy)]) if isinstance(fitted, dict) else fitted
+
+
+def fit_weights(method: ChangeMethod, data: TrainingSet, seed: int = 0) -> Weights:
+    return deque(checkpoints(method, data, seed), maxlen=1)[0].weights()
 
 
 def moments(videos: list[np.ndarray]) -> Weights:

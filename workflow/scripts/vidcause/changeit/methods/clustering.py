@@ -4,27 +4,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vidcause.changeit.dataset import TrainingSet
-from vidcause.changeit.methods.base import Checkpoint, Method, Scores, Weights, moments, require_videos, standardise
-from vidcause.changeit.options import MethodOptions
+from vidcause.changeit.methods.base import (
+    ChangeMethod,
+    Checkpoint,
+    Scores,
+    TrainingSet,
+    Weights,
+    moments,
+    require_videos,
+    standardise,
+)
 from vidcause.changeit.ordering import best_triple
 
 RIDGE = 0.1
 STEPS = 100
 
 
-class Clustering(Method):
+class Clustering(ChangeMethod):
     """Frank-Wolfe on the labels Y that ridge regression fits best: min ‖Y − XW‖² / N + λ‖W‖².
 
     With W in closed form the cost is a convex quadratic in Y, and its linear step is equation 9.
     """
 
-    seeded = True
+    about = "Discriminative clustering (Alayrac et al.)"
+    learns = seeded = True
+    printed, stands_in_for = (0.30, 0.59), "Alayrac et al."
 
-    def epochs(self, options: MethodOptions) -> int:
+    @property
+    def epochs(self) -> int:
         return STEPS
 
-    def fit(self, data: TrainingSet, options: MethodOptions, seed: int) -> Iterator[Checkpoint]:
+    def fit(self, data: TrainingSet, seed: int) -> Iterator[Checkpoint]:
         require_videos(data)
         scaling = moments(data.videos)
         videos = [standardise(video, scaling) for video in data.videos]

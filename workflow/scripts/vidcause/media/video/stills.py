@@ -8,12 +8,13 @@ import numpy as np
 from PIL import Image
 
 from vidcause.errors import BadVideo
-from vidcause.files import atomic, stamp
+from vidcause.files import atomic
 from vidcause.media.video.frames import Pictures, read_frames, upright_size
 from vidcause.media.video.isolate import call_each, workers_for
 from vidcause.media.video.timeline import Timeline, read_timeline
 from vidcause.progress import Progress, log
 from vidcause.store.stages import Store
+from vidcause.trace import stamp
 
 VERSION = 1
 

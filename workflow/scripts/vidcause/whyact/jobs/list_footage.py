@@ -25,4 +25,4 @@ def main(clips: Path, shard_size: int, out: Path, folder: Path | None = None) ->
     wanted = ClipSet.read(clips).clips
     videos = annotated_videos(sorted({clip.video_id for clip in wanted if not clip.path}), folder)
     videos += [replace(local_video(Path(clip.path)), video_id=footage_id(clip)) for clip in wanted if clip.path]
-    write_plan(out, videos, [], shard_size, 0)
+    write_plan(out, videos, [], shard_size)

@@ -44,4 +44,4 @@ def main(sources: tuple[str, ...], download: Download, shard_size: int, out: Pat
     if not vlogs:
         raise UserError(f"Found no video files in {' | '.join(sources)}.")
     log.info("%d vlogs listed", len(vlogs))
-    write_plan(out, vlogs, listing_paths(sources, download), shard_size, 0)
+    write_plan(out, vlogs, listing_paths(sources, download), shard_size)

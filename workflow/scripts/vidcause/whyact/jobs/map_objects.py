@@ -24,6 +24,7 @@ def read_clips(path: Path) -> list[Clip]:
 
 
 def main(clips: Path, model: Path, out: Path) -> None:
+    trace.reads(clips)  # it is an input only if this config names it
     pairs, encoder = frequent_objects(read_clips(clips)), read_model(model)
     phrases = [f"{pair['action']} {pair['object']}" for pair in pairs]
     layout = Store("object_layouts", **encoder.recipe).path(digest(phrases))

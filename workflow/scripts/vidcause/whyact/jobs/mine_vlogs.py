@@ -5,7 +5,8 @@ from pathlib import Path
 
 from vidcause.corpus.captions.files import read_captions
 from vidcause.corpus.captions.table import read_words, write_words
-from vidcause.corpus.measurements import Failures, durations
+from vidcause.corpus.filters import DurationFilter
+from vidcause.corpus.measurements import Failures, Measurement
 from vidcause.files import digest, read_json, read_record, write_json
 from vidcause.media.words import BadTranscript
 from vidcause.progress import Progress
@@ -22,9 +23,9 @@ from vidcause.whyact.mining.vlog import Candidate, Vlog, read_vlogs, write_vlogs
 
 def with_durations(vlogs: list[Vlog]) -> list[Vlog]:
     """Measure the local videos. One that cannot be read fails here."""
-    duration, failures = durations(), Failures()
+    duration, failures = Measurement(DurationFilter()), Failures("duration")
     local = {vlog.video_id: failures.applied(vlog) for vlog in vlogs if vlog.path and vlog.status == "kept"}
-    duration.measure([video for video in local.values() if video.status == "kept"], failures)
+    duration.measure([video for video in local.values() if video.status == "kept"])
 
     def measured(vlog: Vlog) -> Vlog:
         return replace(vlog.updated(failures.applied(vlog)), duration_s=duration.recall(vlog).get("value"))

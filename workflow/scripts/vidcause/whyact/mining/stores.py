@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vidcause.corpus.video import Video
-from vidcause.files import digest, read_record, stamp, write_json
+from vidcause.files import digest, read_record, write_json
 from vidcause.media.video.motion import motion_verdict
 from vidcause.models import Model
 from vidcause.store.stages import Store
+from vidcause.trace import stamp
 from vidcause.whyact.mining.settings import Clips
 from vidcause.whyact.mining.vlog import Vlog
 

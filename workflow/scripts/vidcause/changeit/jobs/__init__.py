@@ -1,0 +1,1 @@
+"""The entry points of ChangeIt's rules, each named after its rule."""

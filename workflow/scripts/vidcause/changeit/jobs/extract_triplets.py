@@ -1,0 +1,25 @@
+"""Saves the three predicted frames of each of a category's videos in the store."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from vidcause import trace
+from vidcause.changeit.stills import predicted_stills
+from vidcause.files import write_json
+from vidcause.media.video.stills import is_whole, save_stills
+from vidcause.progress import log
+
+
+def main(videos: Path, predictions: Path, manifest: Path) -> None:
+    wanted = predicted_stills(pd.read_parquet(videos), pd.read_parquet(predictions, filters=[("seed", "==", 0)]))
+    frames, left_out, awaited = save_stills(wanted), {}, []
+    for name, _, path, _ in wanted:
+        if not all(map(is_whole, frames[name])):
+            left_out[name] = "undecodable" if path and Path(path).exists() else "video file deleted"
+            log.warning("%s: '%s' is left out (%s).", videos.parent.name, name, left_out[name])
+            awaited += [Path(path)] if path else []
+            del frames[name]
+    files = [file for triplet in frames.values() for file in triplet]
+    trace.relies_on([*files, *awaited])
+    write_json(manifest, {"frames": frames, "left_out": left_out}, indent=None)

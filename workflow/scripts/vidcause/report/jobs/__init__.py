@@ -1,0 +1,1 @@
+"""The entry points of the report's rules, each named after its rule."""

@@ -1,0 +1,18 @@
+"""Extracts the three frames of each video of a category."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from vidcause import trace
+from vidcause.changeit.stills import predicted_stills
+from vidcause.report.parts import stages
+from vidcause.report.stills import write_stills
+from vidcause.report.videos import read_answers
+
+
+def main(category: str, manifest: Path) -> None:
+    videos, _, metrics = stages(category)
+    for file in (videos, metrics, metrics.with_name("predictions.parquet")):
+        trace.reads(file)  # they are inputs only if this config names the category
+    write_stills(manifest, predicted_stills(pd.read_parquet(videos), read_answers(metrics.parent)))
