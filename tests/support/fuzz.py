@@ -26,6 +26,7 @@ from vidcause.corpus.captions.files import find_captions, read_captions
 from vidcause.corpus.ids import read_id_list
 from vidcause.errors import UserError
 from vidcause.media.words import BadTranscript
+from vidcause.tables.labels import read_label_table
 from vidcause.whyact.annotations import read_annotations
 from vidcause.whyact.labelling.answers import read_answers
 from vidcause.whyact.mining.actions import read_actions
@@ -93,6 +94,8 @@ FAMILIES = {
         (labels, "a.fps1.csv", "0,0\n1,1\n2,2\n3,2\n4,3\n"),
         (labels, "a.fps1.csv", "second;annotator;label\n0;1;0\n1;1;3\n"),
         (labels, "a.fps1.csv", "second initial action end\n0 1 0 0\n1 0 0 1\n"),
+        (read_label_table, "a.csv", "video_id,label,start_s,stop_s\nv,initial,0,1.5\nv,action,0:02.5,1:00\nw,none,,\n"),
+        (read_label_table, "a.csv", "Category;Video;Start;End;Label\negg;v.mp4;0,5;1,25;End state\n"),
         (read_annotations, "a.json", json.dumps({"eat": [ANNOTATED | {"answers": ["a"]}]})),
         (
             lambda path: read_answers([path]),

@@ -10,7 +10,7 @@ from vidcause.corpus.ids import file_id
 from vidcause.corpus.sources import VIDEO_SUFFIXES
 
 # Those with word times first.
-SUFFIXES = (".json3", ".vtt", ".srt", ".json", ".ass", ".ssa", ".ttml", ".dfxp", ".sbv", ".smi", ".sami")
+SUFFIXES = (".json3", ".vtt", ".srt", ".json", ".ass", ".ssa", ".ttml", ".dfxp", ".smi", ".sami", ".sbv")
 SUBFOLDERS = [spell(name) for name in ("subs", "subtitles", "captions", "transcripts") for spell in (str, str.title)]
 ENGLISH = re.compile(r"en(?:g|glish)?(?:[-_][\w-]+)?", re.IGNORECASE)
 KIND = re.compile(

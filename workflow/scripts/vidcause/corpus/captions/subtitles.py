@@ -1,13 +1,17 @@
-"""Subtitle files. pysubs2 reads all but WebVTT and SRT: it takes their notes, cue names and broken times for speech."""
+"""Subtitle files. pysubs2 reads those that have markup, but would take WebVTT's notes and broken times for speech."""
 
 import re
 import warnings
+
+from pysubs2 import SSAFile
+from pysubs2.formats import get_format_class
 
 from vidcause.corpus.captions.screens import TIME, Screen, seconds, spoken_cues
 from vidcause.errors import first_line
 from vidcause.media.words import Cue
 
-TIMING = re.compile(rf"^[ \t]*({TIME})[ \t]*-->[ \t]*({TIME})(?!\S)", re.MULTILINE)
+# Of WebVTT and SRT, or with a comma, of SBV.
+TIMING = re.compile(rf"^[ \t]*({TIME})(?:[ \t]*-->[ \t]*|(?<=\.\d{{3}}),)({TIME})(?!\S)", re.MULTILINE)
 BROKEN_TIMING = re.compile(r"\s*(?:-?\d[\d:.,\s]*(?:-+>|→)|\d+:\d+:\d+[.,]\d)")
 COMMENT = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?:[ \t].*)?(?:\n.+)*$", re.MULTILINE)
 
@@ -15,7 +19,7 @@ COMMENT = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?:[ \t].*)?(?:\n.+)*$", re
 def subtitle_cues(text: str) -> list[Cue]:
     """Raises ValueError if the text is of no known format."""
     is_vtt = text.lstrip().startswith("WEBVTT")
-    return spoken_cues(_arrow_screens(text, is_vtt) if is_vtt or TIMING.search(text) else _library_screens(text))
+    return spoken_cues(_plain_screens(text, is_vtt) if is_vtt or TIMING.search(text) else _marked_up_screens(text))
 
 
 def substation_lines(text: str) -> list[str]:
@@ -25,21 +29,20 @@ def substation_lines(text: str) -> list[str]:
     return re.split(r"\\[nN]", re.sub(r"\{(?!\\)[^{}]*\}", "", text).replace(r"\h", " "))
 
 
-def _library_screens(text: str) -> list[Screen]:
-    import pysubs2
-
+def _marked_up_screens(text: str) -> list[Screen]:
+    kind = next(filter(None, (get_format_class(name).guess_format(text) for name in ("ass", "ttml", "sami"))), None)
+    if not kind:
+        raise ValueError("no cue of any known format in it")
     try:
         with warnings.catch_warnings(action="ignore"):  # about fonts and margins
-            events = pysubs2.SSAFile.from_string(text).events
+            events = SSAFile.from_string(text, kind).events
         spoken = [event for event in events if not event.is_comment]
         return [Screen(max(event.start, 0) / 1000, event.end / 1000, substation_lines(event.text)) for event in spoken]
-    except pysubs2.FormatAutodetectionError:
-        raise ValueError("no cue of any known format in it") from None
     except Exception as error:  # each of its parsers fails in its own way
         raise ValueError(first_line(error)) from None
 
 
-def _arrow_screens(text: str, is_vtt: bool) -> list[Screen]:
+def _plain_screens(text: str, is_vtt: bool) -> list[Screen]:
     """Cues end at the next timing, not at a blank line: YouTube's have blank lines, and some files have none."""
     if is_vtt:
         text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
