@@ -308,7 +308,8 @@ def test_tracks_without_speech_and_damaged_videos_have_no_captions():
     video = with_tracks("a.mkv", (srt(["F/2.8, SS 60, ISO 100, EV 0, GPS (8.5, 47.3, 19)"]), "srt", "und", "0"))
     assert find_captions(video) is None
     video.write_bytes(video.read_bytes()[:300])
-    assert find_captions(video) is None
+    Path("empty.mp4").touch()
+    assert find_captions(video) is find_captions(Path("empty.mp4")) is None
 
 
 def test_a_huge_file_is_refused_unread():

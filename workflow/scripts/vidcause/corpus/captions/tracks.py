@@ -1,5 +1,6 @@
 """Captions that are a track of the video file."""
 
+import errno
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -35,7 +36,9 @@ def track_screens(video: Path) -> Iterator[Screen]:
                     for event in packet.decode():
                         text = event.ass.decode(errors="replace").split(",", 8)[-1]  # after its style and margins
                         yield Screen(max(start_s, 0), end_s, substation_lines(text))
-    except av.FFmpegError as error:
+    except (av.FFmpegError, OSError) as error:
+        if not isinstance(error, av.FFmpegError) and error.errno != errno.EINVAL:  # a seek to outside the file
+            raise
         raise ValueError(error.strerror) from None
 
 
