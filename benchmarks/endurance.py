@@ -49,7 +49,6 @@ def kills() -> None:
         while len(stored) < KILLS:
             if is_killed(rng.uniform(0.05, 0.5) * clean_s):
                 stored.append(len(list(Path("results/store/features").glob("*/*.parquet"))))
-                vidcause("run", "--unlock")
             else:
                 compare_tables(len(stored))
         vidcause("run", TARGET)

@@ -14,6 +14,7 @@ from vidcause.files import read_json, write_json
 METRICS = "results/changeit/metrics.json"
 # A test cannot wait as long between checks as is polite on a shared cluster.
 SLURM = [
+    "--verbose",
     "--profile",
     "profiles/slurm",
     "--slurm-init-seconds-before-status-checks=2",

@@ -1,17 +1,20 @@
 """From a search to metrics.json, through Snakemake, the `vidcause` command and real yt-dlp."""
 
 import json
+import random
 from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 
 from support.cli import status, vidcause
+from support.innertube import OUTCOMES as REFUSED
 from support.youtube import QUICK
 from vidcause.files import read_json, walk
 
 GOOD = [f"good{number:07}" for number in range(4)] + ["-rf_dashed_"]
 APPLE, METRICS = Path("results/changeit/apple"), Path("results/changeit/metrics.json")
+QUICK_ENCODER = "support.quick_encoder:QuickEncoder"
 TITLE = "../../$(touch hacked) `touch hacked`; %(id)s"
 OUTCOMES = {
     **dict.fromkeys([*GOOD, "cut_once000", "403_once000"], ("kept", "")),
@@ -36,7 +39,7 @@ def upload(youtube):
     return [youtube.search("how to peel an apple", ids[:9]), youtube.search("peel it; $(touch hacked)", ids[6:])]
 
 
-def project(folder, sources, encoder, **download):
+def project(folder, sources, **download):
     """The labels put each class where `position` answers: at 10%, 50% and 90% of the length."""
     (folder / "labels").mkdir(parents=True, exist_ok=True)
     (folder / f"labels/{GOOD[0]}.fps1.csv").write_text("".join(f"{t},{n}\n" for t, n in enumerate("1110222033")))
@@ -44,7 +47,7 @@ def project(folder, sources, encoder, **download):
     (folder / "sheet.csv").write_text(sheet)
     changeit = {"categories": "sheet.csv", "methods": ["position"], "max_duration_s": 20}
     (folder / "config.yaml").write_text(
-        json.dumps({"encoder": encoder, "changeit": changeit, "download": QUICK | download})
+        json.dumps({"encoder": QUICK_ENCODER, "changeit": changeit, "download": QUICK | download})
     )
     return folder
 
@@ -53,15 +56,35 @@ def run(folder, target=METRICS, **options):
     return vidcause("run", target, "--directory", folder, **options)
 
 
-def test_from_a_search_to_metrics_through_blocks_and_late_arrivals(youtube, tiny_encoder, tmp_path):
+def test_from_a_search_to_metrics_through_blocks_and_late_arrivals(youtube, tmp_path):
     """One story, since each of its runs takes seconds and builds on the one before."""
     sources = upload(youtube)
-    clean, resumed = (project(tmp_path / name, sources, tiny_encoder) for name in ("clean", "resumed"))
+    clean, resumed = (project(tmp_path / name, sources) for name in ("clean", "resumed"))
     check_clean_run(youtube, clean)
-    check_blocked_run_resumes(youtube, project(resumed, sources, tiny_encoder, block_waits=0), clean)
-    check_missing_videos_are_reported(youtube, project(clean, sources, tiny_encoder, retries=0))
-    check_late_videos_are_taken_in(youtube, project(clean, sources, tiny_encoder, allow_missing=True))
+    check_blocked_run_resumes(youtube, project(resumed, sources, block_waits=0), clean)
+    check_missing_videos_are_reported(youtube, project(clean, sources, block_waits=0))
+    check_late_videos_are_taken_in(youtube, project(clean, sources, allow_missing=True, block_waits=0))
     assert not [file for file in walk(tmp_path) if "hacked" in file.name]
+
+
+def test_300_videos_with_every_refusal_and_two_blocks_reach_the_metrics_with_one_command(innertube, tmp_path):
+    """Through yt-dlp's real extractors, with no socket."""
+    faults = [*REFUSED, *REFUSED]
+    right = {innertube.add(f"odd{n:08}", fault): REFUSED[fault] for n, fault in enumerate(faults)}
+    right |= {innertube.add(f"once{n:07}", fault, times=1): ("kept", "") for n, fault in enumerate(["sabr", "429"])}
+    right |= {f"good{n:07}": ("kept", "") for n in range(300 - len(right))}
+    source = innertube.channel(random.Random(0).sample(list(right), 300))
+    innertube.block(after=60, requests=3, fault="rate_limit")
+    innertube.block(after=200, requests=20, fault="unavailable")
+
+    output = run(project(tmp_path, [source]))
+    videos = pd.read_parquet(APPLE / "videos.parquet")
+    assert {row.video_id: (row.status, row.reason.split(":")[0]) for row in videos.itertuples()} == right
+    assert read_json(METRICS)["complete"]
+    assert "rate-limited by YouTube" in output and "or the network is down (Video unavailable" in output
+    assert output.count("This video is age-restricted") == 1
+    assert "Videos listed: 300 (252 encoded, 46 failed, 2 dropped)." in output
+    assert [status(tmp_path)["apple"][state] for state in ("encoded", "failed", "dropped")] == [252, 46, 2]
 
 
 def check_clean_run(youtube, folder):
@@ -85,9 +108,9 @@ def check_blocked_run_resumes(youtube, folder, clean):
     for fault, ready, pending in (("bot", 2, 10), ("429", 4, 8)):
         youtube.block_after(3, fault)
         output = run(folder, fails=True)
-        during, _, closing = output.partition("The run stopped: ")
+        during, _, closing = output.partition("\n\nError: ")
         assert during.count("YouTube is blocking") == closing.count("YouTube is blocking") == 1
-        assert "run the same command" in closing
+        assert "Not done: apple.\nOnce the cause is mended, run: vidcause run results/" in closing
         assert not (folder / METRICS).exists()
         row = status(folder)["apple"]
         assert (row["ready"], row["pending"], row["dropped"], row["failed"]) == (ready, pending, 1, 0)
@@ -101,9 +124,9 @@ def check_blocked_run_resumes(youtube, folder, clean):
 
 def check_missing_videos_are_reported(youtube, folder):
     youtube.requests.clear()
-    youtube.search("how to peel an apple", [*list(OUTCOMES)[:9], youtube.add("late0000000", fault="403")])
+    youtube.search("how to peel an apple", [*list(OUTCOMES)[:9], youtube.add("late0000000", fault="bot")])
     assert "10 videos, 1 new, 0 no longer listed" in vidcause("refresh", "--directory", folder)
-    assert "1 of 14 videos are still pending" in run(folder, "fetch", fails=True)
+    assert "Videos listed: 14 (7 encoded, 3 dropped, 3 failed, 1 pending)." in run(folder, "fetch", fails=True)
     assert youtube.asked("watch") == ["late0000000"]
 
 

@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 import sys
@@ -43,13 +42,12 @@ def vidcause(capsys):
 @pytest.fixture
 def snakemake_options(monkeypatch):
     """What Snakemake's own parser makes of the command line that `vidcause run` hands over."""
-    from snakemake.cli import parse_args
 
     def call(*words):
-        commands = []
-        monkeypatch.setattr(os, "execv", lambda _, command: commands.append(command))
-        main(["run", *words])
-        return parse_args(commands[0][3:])[1]
+        monkeypatch.setattr("snakemake.cli.args_to_api", lambda options, _: sys.exit(options))
+        with pytest.raises(SystemExit) as exit:
+            main(["run", *words, "--dry-run"])
+        return exit.value.code
 
     return call
 
@@ -85,11 +83,11 @@ def test_init_overwrites_nothing(name):
     assert [file.read_text() for file in Path().iterdir()] == ["mine"]
 
 
-def test_run_finds_the_config_and_passes_the_rest_on(vidcause, snakemake_options, tmp_path):
+def test_run_finds_the_config_and_passes_the_rest_on(vidcause, snakemake_options):
     vidcause("init", "my study")
     options = snakemake_options("fetch", "-n", "--config", "gpus=0", "-d", "my study", "--forcerun", "list_videos")
     assert (options.targets, options.dryrun, options.config) == (["fetch"], True, ["gpus=0"])
-    assert [*map(str, options.configfile)] == [str(tmp_path / "my study/config.yaml")]
+    assert [Path(file).read_text() for file in options.configfile] == [Path("my study/config.yaml").read_text()]
     assert (options.directory, options.snakefile) == (Path("my study"), str(BUNDLE / "Snakefile"))
     assert options.cores >= 1 and set(options.forcerun) == {"list_videos"}
 
@@ -97,7 +95,7 @@ def test_run_finds_the_config_and_passes_the_rest_on(vidcause, snakemake_options
 def test_run_knows_the_bundled_config_and_profile_anywhere(vidcause, snakemake_options):
     vidcause("init", ".")
     options = snakemake_options("--configfile", "config/changeit.yaml", "--profile", "profiles/slurm", "-j7")
-    assert [*map(str, options.configfile)] == [str(BUNDLE / "config/changeit.yaml")]
+    assert [Path(file).read_text() for file in options.configfile] == [(BUNDLE / "config/changeit.yaml").read_text()]
     assert (options.executor, int(options.jobs), options.cores, options.rerun_incomplete) == ("slurm", 7, None, True)
 
 

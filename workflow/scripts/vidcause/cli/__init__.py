@@ -36,7 +36,7 @@ def main(words: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog=f"vidcause {name}", description=module.__doc__, allow_abbrev=False)
     module.add_arguments(parser)
     arguments, others = parser.parse_known_args(words[1:])
-    arguments.others = others
+    arguments.words, arguments.others = words, others
     if others and name != "run":  # which hands them to Snakemake
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:

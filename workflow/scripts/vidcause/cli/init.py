@@ -24,7 +24,7 @@ changeit:
 
 # download:
 #   folder: resources/downloads  # listings, videos and captions; no run deletes them
-#   videos_per_hour: 300  # YouTube blocks guests above about this pace
+#   videos_per_hour: 240  # YouTube blocks guests at about 300
 #   cookies: cookies.txt  # in Netscape format
 #   allow_missing: true  # go on with the videos that have arrived when others are still pending
 """
