@@ -9,12 +9,12 @@ import pandas as pd
 
 from support.cli import status, vidcause
 from support.innertube import OUTCOMES as REFUSED
+from support.workflow import QUICK_ENCODER
 from support.youtube import QUICK
 from vidcause.files import read_json, walk
 
 GOOD = [f"good{number:07}" for number in range(4)] + ["-rf_dashed_"]
 APPLE, METRICS = Path("results/changeit/apple"), Path("results/changeit/metrics.json")
-QUICK_ENCODER = "support.quick_encoder:QuickEncoder"
 TITLE = "../../$(touch hacked) `touch hacked`; %(id)s"
 OUTCOMES = {
     **dict.fromkeys([*GOOD, "cut_once000", "403_once000"], ("kept", "")),

@@ -17,6 +17,7 @@ import pytest
 
 from support.cli import vidcause
 from support.videos import noise_video
+from support.workflow import QUICK_ENCODER
 from support.youtube import QUICK
 from vidcause import progress
 from vidcause.cli.run import display, watch
@@ -26,7 +27,7 @@ from vidcause.store.runs import LOCKS, RUNS, SILENT_S, take_over
 
 TARGET = "results/changeit/metrics.json"
 CONFIG = {
-    "encoder": "support.quick_encoder:QuickEncoder",
+    "encoder": QUICK_ENCODER,
     "changeit": {"categories": "sheet.csv", "methods": ["position"]},
 }
 
@@ -83,7 +84,7 @@ def test_one_category_fails_and_the_run_says_what_is_done_and_what_to_do():
 
 
 def test_a_live_run_is_left_alone_a_killed_one_is_taken_over_and_ctrl_c_stops_every_job(innertube):
-    sheet(apple="youtu.be/aaaaaaaaaaa")
+    sheet(apple="youtu.be/aaaaaaaaaaa", plum="nowhere")  # a category that cannot be listed holds up no download
     write_json(Path("config.yaml"), CONFIG | {"download": QUICK | {"backoff_s": 10}})
     innertube.block(after=0)
     with OnTerminal() as first:

@@ -48,6 +48,7 @@ checkpoint list_videos:
         plan="results/{run}/{category}/plan.json",
     log:
         "results/logs/{run}/{category}/list_videos.log",
+    priority: 1  # a bad source should show now, not after days of downloads
     retries: 0
     resources:
         youtube=1,
@@ -72,6 +73,7 @@ rule download_videos:
     log:
         "results/logs/{run}/{category}/download_videos.{shard}.log",
     retries: 0
+    threads: DOWNLOAD_CORES
     resources:
         youtube=1,
     params:

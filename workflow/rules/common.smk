@@ -13,6 +13,7 @@ from vidcause.models import model_slug
 from vidcause.paths import BUNDLE
 from vidcause.progress import exit_quickly
 from vidcause.store.receipts import RUN_VARIABLE
+from vidcause.store.runs import sign_in
 from vidcause.store.scheduling import alias_targets, obey_receipts, quote_interpreter
 
 
@@ -30,6 +31,7 @@ ALL_CORES = machine_cores()
 JOB = str(BUNDLE / "workflow/scripts/job.py")
 # On a cluster, this process runs on a login node, whose cores say nothing of a job's.
 LEARNING_CORES = ALL_CORES if workflow.resource_settings.nodes is None else 4
+DOWNLOAD_CORES = 0  # a download mostly waits, and must not keep the encoder from taking every core
 MODELS = {}
 STARTED = time.time()
 # Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
@@ -64,6 +66,7 @@ localrules:
 
 
 onstart:
+    checked(sign_in, Path.cwd())
     checked(project.mark_results, CONFIG.is_demo)
     checked(project.pin_released_models)
 

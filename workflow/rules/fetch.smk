@@ -1,17 +1,22 @@
-def changeit_plans(wildcards):
-    names = checked(lambda: STUDY.categories) if CONFIG.has_changeit else []
-    return [Path(f"results/{MAIN}/{name}/plan.json") for name in names]
+def changeit_categories():
+    return checked(lambda: STUDY.categories) if CONFIG.has_changeit else []
 
 
-def changeit_downloads(wildcards):
-    plans = changeit_plans(wildcards)
-    for plan in plans:
-        checkpoints.list_videos.get(run=MAIN, category=plan.parent.name)
-    return [file for plan in plans for file in download_files(plan, "download")]
+def category_downloads(category):
+    return download_files(checkpoints.list_videos.get(run=MAIN, category=category).output.plan, "download")
 
 
 localrules:
+    fetch_category,
     fetch,
+
+
+rule fetch_category:
+    """Lets a category download even if another cannot be listed."""
+    input:
+        lambda wildcards: category_downloads(wildcards.category),
+    output:
+        temp(touch("results/changeit/{category}/fetched")),
 
 
 rule fetch:
@@ -21,8 +26,8 @@ rule fetch:
         WHYACT_CORPUS_FETCH,
         REPORT_FETCH,
         models=[model_file(name) for name in STUDY.encoders if CONFIG.has_changeit],
-        plans=changeit_plans,
-        shards=changeit_downloads,
+        categories=lambda _: expand("results/changeit/{category}/fetched", category=changeit_categories()),
+        shards=lambda _: [file for name in changeit_categories() for file in category_downloads(name)],
         vlogs=vlog_downloads if WHYACT_CORPUS_FETCH else [],
         footage=footage_downloads if WHYACT_FETCH else [],
     log:

@@ -57,6 +57,7 @@ checkpoint list_vlogs:
         out=VLOG_PLAN,
     log:
         "results/logs/whyact/list_vlogs.log",
+    priority: 1  # a bad source should show now, not after days of downloads
     retries: 0
     resources:
         youtube=1,
@@ -77,6 +78,7 @@ rule fetch_captions:
     log:
         "results/logs/whyact/fetch_captions/{shard}.log",
     retries: 0
+    threads: DOWNLOAD_CORES
     resources:
         youtube=1,
     params:
@@ -123,6 +125,7 @@ rule fetch_vlogs:
     log:
         "results/logs/whyact/fetch_vlogs/{shard}.log",
     retries: 0
+    threads: DOWNLOAD_CORES
     resources:
         youtube=1,
     params:

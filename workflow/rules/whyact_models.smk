@@ -93,6 +93,7 @@ rule fetch_footage:
     log:
         "results/logs/whyact/fetch_footage/{shard}.log",
     retries: 0
+    threads: DOWNLOAD_CORES
     resources:
         youtube=1,
     params:

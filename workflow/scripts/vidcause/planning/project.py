@@ -1,6 +1,5 @@
 """What the Snakefile asks about the working directory as a whole."""
 
-import re
 import shutil
 import sys
 
@@ -8,7 +7,7 @@ from vidcause.errors import UserError
 from vidcause.files import read_record, write_json
 from vidcause.models import PINS
 from vidcause.paths import MARKER, RESULTS
-from vidcause.progress import log
+from vidcause.progress import failure_in, log
 from vidcause.store import ledger
 
 # These folders' rules declare one file, since Snakemake would wipe a folder with all that users keep in it.
@@ -65,8 +64,7 @@ def print_scores(since: float) -> None:
 def print_errors(since: float) -> None:
     """End a failed run with its causes, which Snakemake's own report buries and a cluster job leaves in its log."""
     logs = [path for path in (RESULTS / "logs").rglob("*.log") if path.stat().st_mtime >= since]
-    causes = (re.search(r"^Error: (.*)", path.read_text(errors="replace"), re.MULTILINE | re.DOTALL) for path in logs)
-    for cause in dict.fromkeys(match[1].strip() for match in causes if match):
+    for cause in dict.fromkeys(filter(None, map(failure_in, logs))):
         print(f"\nThe run stopped: {cause}\n", file=sys.stderr, flush=True)
 
 
