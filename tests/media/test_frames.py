@@ -1,37 +1,28 @@
+import errno
+import io
 import os
-import shlex
-import subprocess
 from pathlib import Path
 
 import av
 import numpy as np
 import pytest
 
+from support.recordings import ffmpeg, sample
 from vidcause.errors import BadVideo
 from vidcause.media.video import frames
-from vidcause.media.video.frames import Pictures, read_frames
-from vidcause.media.video.timeline import read_timeline
 
 SECONDS = 6
-
-
-def ffmpeg(arguments, **options):
-    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *shlex.split(arguments)], check=True, **options)
-
-
-def sample(path, pixels="rgb24"):
-    timeline, pictures = read_timeline(path), Pictures()
-    return [pictures(frame, pixels=pixels) for frame in read_frames(path, timeline, timeline.each_second())]
 
 
 def on_screen(path):
     """The slow way: decode everything, and take the last frame shown by each half second."""
     with av.open(str(path)) as container:
         decoded, rate = list(container.decode(video=0)), container.streams.video[0].guessed_rate
-    in_order = path.suffix in (".avi", ".h264")  # these stamp no frame with its time
+    in_order = path.suffix in (".avi", ".h264", ".mpg")  # these stamp no frame with its time
     times = np.array([n / rate if in_order else frame.time - decoded[0].time for n, frame in enumerate(decoded)], float)
     moments = np.arange(0.5, times[-1] + 1 / rate)
-    return [Pictures()(decoded[np.flatnonzero(times <= moment + 1e-6)[-1]]) for moment in moments]
+    shown = [decoded[np.flatnonzero(times <= moment + 1e-6)[-1]] for moment in moments]
+    return [frame.to_ndarray(format="rgb24", interpolation="BICUBIC") for frame in shown]
 
 
 CODECS = {
@@ -46,6 +37,8 @@ CODECS = {
     "vp9.webm": "-c:v libvpx-vp9 -g 40 -cpu-used 8",
     "av1.mp4": "-c:v libaom-av1 -g 40 -cpu-used 8 -usage realtime",
     "mpeg2.mpg": "-c:v mpeg2video -bf 2 -g 13",
+    "few_stamps.mpg": "-c:v libx264 -g 40",
+    "mpeg4.avi": "-c:v mpeg4 -bf 2 -g 13",
     "mpeg4.mp4": "-c:v mpeg4 -bf 2 -g 13",
     "slideshow.mp4": "-r 0.5 -c:v libx264",
 }
@@ -60,7 +53,7 @@ def test_sampled_frames_equal_a_full_decodes(name):
 
 
 def test_youtubes_own_encoding_is_sampled_exactly_with_no_full_decode(test_data, monkeypatch):
-    monkeypatch.setattr(frames, "_decode_all", None)
+    monkeypatch.setattr(frames, "_by_groups", None)
     paths = sorted((test_data / "footage/youtube").glob("*.mp4"))
     assert paths
     for path in paths:
@@ -81,7 +74,7 @@ def clock(tmp_path_factory):
 
 
 def assert_shows(path, seconds):
-    pictures = np.array(sample(Path(path), "gray"), float)
+    pictures = np.mean(sample(Path(path)), -1)
     assert pictures.shape[1] < pictures.shape[2] and (pictures[:, 4, 4] > 240).all()
     assert pictures[:, 35, 60] == pytest.approx([30 * (second + 1) for second in seconds], abs=4)
 
@@ -155,3 +148,28 @@ def test_a_bad_file_gives_its_cause(arguments, share, reason):
 def test_a_missing_file_is_no_fault_of_the_video():
     with pytest.raises(FileNotFoundError):
         sample(Path("unmounted/video.mp4"))
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv", "ts", "avi"])
+def test_one_failed_read_anywhere_is_no_fault_of_the_video(suffix, monkeypatch):
+    ffmpeg(f"-f lavfi -i testsrc2=s=160x90:d=3 -c:v mpeg4 -q:v 2 a.{suffix}")
+    reads, failing = 0, None
+
+    class Disk(io.FileIO):
+        def read(self, size):
+            nonlocal reads
+            if (reads := reads + 1) == failing:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
+
+        def readinto(self, buffer):
+            data = self.read(len(buffer))
+            buffer[: len(data)] = data
+            return len(data)
+
+    monkeypatch.setattr(Path, "open", lambda path, *_, **__: Disk(path))
+    assert len(sample(f"a.{suffix}")) == 3 and reads > 8
+    for failing in range(1, reads + 1):  # noqa: B007
+        reads = 0
+        with pytest.raises(OSError, match=f"Input/output error: 'a.{suffix}'"):
+            sample(f"a.{suffix}")

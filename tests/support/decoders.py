@@ -15,7 +15,11 @@ def produce(task):
         raise FileNotFoundError(2, "No such file or directory", task)
     if task in ("SIGSEGV", "SIGKILL"):
         os.kill(os.getpid(), getattr(signal, task))
-    if task == "hang":
+    while task == "hang":
+        pass
+    if task == "slow disk":
+        time.sleep(1.5)
+    if task == "dead disk":
         time.sleep(600)
     yield f"{task} 2"
 

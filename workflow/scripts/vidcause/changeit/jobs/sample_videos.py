@@ -1,10 +1,8 @@
 """Draws a category's sample, and gives each of its videos a copy that any browser plays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from vidcause import trace
 from vidcause.changeit.annotations import annotation_files
@@ -13,8 +11,7 @@ from vidcause.changeit.sheet import Category
 from vidcause.cores import job_cores
 from vidcause.errors import BadVideo
 from vidcause.files import digest, write_json
-from vidcause.media.video.drawing import write_video
-from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.clips import write_copy
 from vidcause.media.video.isolate import call_each
 from vidcause.media.video.timeline import measure_duration, read_timeline
 from vidcause.progress import Progress, log
@@ -39,22 +36,8 @@ def draw_sample(video_ids: Iterable[str], size: int, seed: int) -> list[str]:
 
 def write_preview(task: Preview) -> None:
     """Exactly as many seconds as the features have rows."""
-    timeline, convert = read_timeline(task.source), Pictures()
-    moments = (np.arange(FPS * len(timeline.each_second())) + 0.5) / FPS
-
-    def pictures() -> Iterator[np.ndarray]:
-        size = None
-        for frame in read_frames(task.source, timeline, timeline.on_screen(moments)):
-            size = size or _preview_size(*upright_size(frame))
-            yield convert(frame, size)
-
-    write_video(task.preview, pictures(), FPS)
-
-
-def _preview_size(width: int, height: int) -> tuple[int, int]:
-    """Even, as H.264 in browsers needs."""
-    scale = min(1, LONGEST_SIDE / max(width, height))
-    return 2 * max(1, int(width * scale / 2)), 2 * max(1, int(height * scale / 2))
+    timeline = read_timeline(task.source)
+    write_copy(task.source, timeline, 0, len(timeline.each_second()), FPS, LONGEST_SIDE, task.preview)
 
 
 def preview_seconds(preview: Path) -> int:

@@ -1,113 +1,89 @@
 """The sampler: chosen frames of a video, decoding as few others as the codec allows."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
-from av.video import VideoFrame
-from av.video.reformatter import VideoReformatter
 
 from vidcause.errors import BadVideo
-from vidcause.media.video.timeline import Timeline, open_media, video_stream
+from vidcause.media.video.decoding import UNKNOWN, decode_packets
+from vidcause.media.video.display import Frame
+from vidcause.media.video.timeline import CUT_SHORT_S, Timeline
 
-# Codecs whose decoders can leave out a frame that no other refers to.
-SKIP_UNREFERENCED = frozenset({"h264", "hevc", "mpeg1video", "mpeg2video", "mpeg4"})
+FROZEN_S = 10.0  # for so long, a frame may stay on screen in place of damaged ones
 
 
-def read_frames(path: Path, timeline: Timeline, positions: np.ndarray) -> Iterator[VideoFrame]:
-    """The frames at these positions of `timeline.times`, which ascend and may repeat. They equal a full decode's."""
+def read_frames(path: Path, timeline: Timeline, positions: np.ndarray) -> Iterator[Frame]:
+    """The frames at these positions, which ascend and may repeat. They equal a full decode's."""
     wanted, repeats = np.unique(positions, return_counts=True)
     done = 0
-    for decode in (_decode_needed, _decode_all) if timeline.exact else (_decode_all,):
-        # Should skipping lose a frame, as in a stream with no true keyframes, the rest come from a full decode.
+    # Each way ends at the first frame that it cannot vouch for, and the next, which is slower, takes over.
+    for way in (_skipping, _by_groups, _in_full):
         if done < len(wanted):
-            for frame in decode(path, timeline, wanted[done:]):
+            for frame in way(path, timeline, wanted[done:]):
                 yield from [frame] * repeats[done]
                 done += 1
     if done < len(wanted):
         raise BadVideo(f"undecodable: no frame at {timeline.times[wanted[done]]:.1f} s")
 
 
-class Pictures:
-    """Turns frames into upright arrays, scaling and converting colour in one step."""
-
-    def __init__(self) -> None:
-        self.reformatter = VideoReformatter()  # setting one up costs more than using it
-
-    def __call__(self, frame: VideoFrame, size: tuple[int, int] | None = None, pixels: str = "rgb24") -> np.ndarray:
-        """`size` is the upright width and height."""
-        turns = _quarter_turns(frame)
-        width, height = (size or upright_size(frame))[:: -1 if turns % 2 else 1]
-        scaled = self.reformatter.reformat(frame, width, height, pixels, interpolation="BICUBIC", threads=1)
-        return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), turns))
-
-
-def upright_size(frame: VideoFrame) -> tuple[int, int]:
-    return (frame.height, frame.width) if _quarter_turns(frame) % 2 else (frame.width, frame.height)
-
-
-def _quarter_turns(frame: VideoFrame) -> int:
-    return round(frame.rotation / 90) % 4
-
-
-def needed_packets(timeline: Timeline, wanted: np.ndarray) -> np.ndarray:
-    """Whether each packet lies between a wanted frame's packet and the keyframe that it depends on."""
-    targets = timeline.packets[wanted]
-    keys = np.union1d(0, np.flatnonzero(timeline.keyframes))
-    group = np.searchsorted(keys, targets, side="right") - 1
+def needed_packets(timeline: Timeline, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+    """Whether each packet lies between the keyframe that one of `firsts` depends on and its partner in `lasts`."""
+    keys = np.union1d(0, np.flatnonzero(timeline.packets.keyframes))
+    group = np.searchsorted(keys, firsts, side="right") - 1
     # In an open group, frames shown before their keyframe refer to the group before.
-    group = np.maximum(0, group - (timeline.stamps[targets] < timeline.stamps[keys[group]]))
-    edges = np.zeros(len(timeline.stamps) + 1, int)
+    group = np.maximum(0, group - ~(timeline.clock[firsts] >= timeline.clock[keys[group]]))
+    edges = np.zeros(len(timeline.clock) + 1, int)
     np.add.at(edges, keys[group], 1)
-    np.add.at(edges, targets + 1, -1)
+    np.add.at(edges, np.minimum(lasts + 1, len(timeline.clock)), -1)
     return edges.cumsum()[:-1] > 0
 
 
-def _decode_needed(path: Path, timeline: Timeline, wanted: np.ndarray) -> Iterator[VideoFrame]:
-    """Ends early at the first wanted frame that does not come out whole."""
-    stamps = timeline.stamps[timeline.packets[wanted]].tolist()
-    done = 0
-    try:
-        for frame in _decode_runs(path, needed_packets(timeline, wanted).tolist(), set(stamps)):
-            if frame.pts is None or frame.pts > stamps[done] or frame.is_corrupt:
-                return
-            if frame.pts == stamps[done]:
-                yield frame
-                done += 1
-                if done == len(stamps):
-                    return
-    except BadVideo:
-        return  # the full decode decides whether the file is at fault
+def _skipping(path: Path, timeline: Timeline, wanted: np.ndarray) -> Iterator[Frame]:
+    """Decodes only the wanted frames and those that they refer to."""
+    wanted = wanted[np.minimum.accumulate(timeline.numbers[wanted]) != UNKNOWN]
+    needed = needed_packets(timeline, timeline.numbers[wanted], timeline.numbers[wanted])
+    frames = decode_packets(path, timeline.packets, timeline.numbers, needed, set(wanted.tolist()))
+    return _pick(_while_whole(frames), wanted, wanted)
 
 
-def _decode_runs(path: Path, needed: list[bool], wanted_stamps: set[int]) -> Iterator[VideoFrame]:
-    with open_media(path) as container:
-        stream = video_stream(container)
-        decoder = stream.codec_context
-        decoder.thread_count = 1  # videos are decoded side by side instead
-        can_skip, running = decoder.name in SKIP_UNREFERENCED, False
-        for packet, is_needed in zip((p for p in container.demux(stream) if p.size), needed, strict=False):
-            if is_needed:
-                if can_skip:
-                    decoder.skip_frame = "DEFAULT" if packet.pts in wanted_stamps else "NONREF"
-                yield from decoder.decode(packet)
-            elif running:  # drain and reset, as a seek would
-                yield from decoder.decode(None)
-                decoder.flush_buffers()
-            running = is_needed
-        yield from decoder.decode(None)
+def _by_groups(path: Path, timeline: Timeline, wanted: np.ndarray) -> Iterator[Frame]:
+    """For frames with no stamp, and packets with no frame: decodes from the stamped frame before to the one after."""
+    stamped = np.flatnonzero(timeline.numbers != UNKNOWN)
+    if not len(stamped):
+        return iter(())
+    following = np.searchsorted(stamped, wanted)
+    before = stamped[np.maximum(0, following - 1)]
+    lasts = np.append(timeline.numbers[stamped], len(timeline.clock))[following] + timeline.packets.reach
+    needed = needed_packets(timeline, timeline.numbers[before], np.maximum(lasts, timeline.numbers[before]))
+    return _pick(_while_whole(decode_packets(path, timeline.packets, timeline.numbers, needed)), wanted, before)
 
 
-def _decode_all(path: Path, timeline: Timeline, wanted: np.ndarray) -> Iterator[VideoFrame]:
-    marks = (timeline.stamps[timeline.packets[wanted]] if timeline.exact else wanted).tolist()
-    done = 0
-    with open_media(path) as container:
-        stream = video_stream(container)
-        stream.codec_context.thread_count = 1
-        for count, frame in enumerate(container.decode(stream)):
-            # A recording that starts between keyframes has packets with no frame; a player shows the next one.
-            while (frame.pts or 0 if timeline.exact else count) >= marks[done]:
-                yield frame
-                done += 1
-                if done == len(marks):
-                    return
+def _in_full(path: Path, timeline: Timeline, wanted: np.ndarray) -> Iterator[Frame]:
+    """For damage, and streams with no true keyframes."""
+    times = timeline.times
+    patience_s = np.where(times[wanted] > times[-1] - CUT_SHORT_S, 2 * CUT_SHORT_S, FROZEN_S)
+    frames = decode_packets(path, timeline.packets, timeline.numbers, np.ones(len(timeline.clock), bool))
+    opening = [(0, frame) for _, frame in islice(frames, 1)]  # it stands in for any before it that are damaged
+    return _pick(chain(opening, frames), wanted, np.searchsorted(times, times[wanted] - patience_s) - 1)
+
+
+def _while_whole(frames: Iterator[tuple[int, Frame]]) -> Iterator[tuple[int, Frame | None]]:
+    """None stands for a frame that did not come out whole. The full decode decides whether the file is at fault."""
+    with suppress(BadVideo):
+        for position, frame in frames:
+            yield position, None if frame.decoded.is_corrupt else frame
+
+
+def _pick(frames: Iterator[tuple[int, Frame | None]], wanted: np.ndarray, earliest: np.ndarray) -> Iterator[Frame]:
+    """Each wanted frame, or else the last one before it, if that is no earlier than its partner in `earliest`."""
+    held_position, held = -1, None
+    coming = next(frames, None) if len(wanted) else None
+    for position, limit in zip(wanted.tolist(), earliest.tolist(), strict=True):
+        while coming and coming[0] <= position:
+            (held_position, held), coming = coming, next(frames, None)
+        if held is None or held_position < limit:
+            return
+        yield held

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -15,7 +14,9 @@ from vidcause.errors import CRASHES, BadVideo, UserError
 
 Task = TypeVar("Task")
 Item = TypeVar("Item")
-TIMEOUT_S = 300.0
+TIMEOUT_S = 300.0  # of a worker's processor time, so that a pause, a busy machine or a slow disk blames no video
+STALLED_S = 3600.0  # of waiting for a worker that does nothing, which is a fault of the machine
+TICK_S = 1.0
 _idle: list["_Worker"] = []  # kept for the job's next stage; they end with the job
 
 
@@ -46,19 +47,21 @@ def stream_each(
             _idle[:] = [worker for worker in _idle if worker.process.is_alive()]
             worker = _idle.pop() if _idle else _Worker()
             busy[worker.pipe] = worker
-            worker.start(produce, task)
+            worker.start(produce, task, timeout_s)
 
     try:
         for _ in range(workers):
             assign()
         while busy:
-            ready = wait(list(busy), timeout=min(1, timeout_s))
-            now = time.monotonic()
+            ready = wait(list(busy), timeout=TICK_S)
             for pipe, worker in list(busy.items()):
-                if pipe in ready or (now - worker.heard > timeout_s and not pipe.poll()):
-                    if not worker.is_ready:
-                        worker.greet()
-                        continue
+                if pipe not in ready:
+                    worker.waited_s += 0 if ready else TICK_S  # counted, since a clock runs on while the run is stopped
+                    if worker.waited_s > STALLED_S + timeout_s:
+                        raise UserError(f"A disk seems not to answer: no progress for over an hour with {worker.task}.")
+                elif not worker.is_ready:
+                    worker.greet()
+                else:
                     task, message = worker.task, worker.receive(timeout_s)
                     if isinstance(message, Finished):
                         _idle.append(busy.pop(pipe))
@@ -105,27 +108,25 @@ class _Worker:
             self.is_ready = self.pipe.recv()
         except (EOFError, OSError):
             raise UserError("A decoding process could not start; its error is above.") from None
-        self.heard = time.monotonic()
 
-    def start(self, produce: Callable[[Any], Iterable[Any]], task: Any) -> None:
-        self.task, self.heard = task, time.monotonic()
-        self.pipe.send((Path.cwd(), produce, task))
+    def start(self, produce: Callable[[Any], Iterable[Any]], task: Any, timeout_s: float) -> None:
+        self.task, self.waited_s = task, 0.0
+        self.pipe.send((Path.cwd(), produce, task, timeout_s))
 
     def receive(self, timeout_s: float) -> Any:
-        if not self.pipe.poll():
-            self.stop()
-            return Finished(f"decoder hung: nothing for {timeout_s:g} s")
         try:
             message = self.pipe.recv()
         except (EOFError, OSError):
             self.process.join()
             code = self.process.exitcode or 0
+            if -code == signal.SIGPROF:
+                return Finished(f"decoder hung: nothing for {timeout_s:g} s")
             if -code not in CRASHES:
                 raise UserError(
                     f"A decoding process was stopped (code {code}), most often for lack of memory."
                 ) from None
             return Finished(f"decoder crashed: {signal.Signals(-code).name}")
-        self.heard = time.monotonic()
+        self.waited_s = 0.0
         if isinstance(message, Exception):
             raise message
         return message
@@ -140,15 +141,18 @@ def _serve(pipe: Connection) -> None:
     try:
         pipe.send(True)
         while True:
-            folder, produce, task = pipe.recv()
+            folder, produce, task, timeout_s = pipe.recv()
             os.chdir(folder)
             try:
+                signal.setitimer(signal.ITIMER_PROF, timeout_s)  # its signal ends the process
                 for item in produce(task):
                     pipe.send(item)
+                    signal.setitimer(signal.ITIMER_PROF, timeout_s)
                 pipe.send(Finished())
             except BadVideo as problem:
                 pipe.send(Finished(str(problem)))
             except Exception as error:
                 pipe.send(error)
+            signal.setitimer(signal.ITIMER_PROF, 0)
     except (EOFError, ConnectionError, KeyboardInterrupt):
         pass  # the job has ended

@@ -9,7 +9,8 @@ from statistics import median
 import cv2
 import numpy as np
 
-from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.display import Pictures, upright_size
+from vidcause.media.video.frames import read_frames
 from vidcause.media.video.timeline import Timeline, read_timeline
 from vidcause.settings import Motion
 
@@ -22,8 +23,8 @@ def motion_score(path: Path, frame_step: int, start_s: float = 0, end_s: float =
 
 
 def score_span(path: Path, timeline: Timeline, frame_step: int, start_s: float, end_s: float) -> float | None:
-    """`motion_score` for callers with several spans of one video."""
-    first, stop = np.searchsorted(timeline.times, [start_s - 1e-6, end_s - 1e-6])
+    """`motion_score` for callers with several spans of one video. Spans are on a player's clock, as captions are."""
+    first, stop = np.searchsorted(timeline.times, np.array([start_s, end_s]) - timeline.start_s - 1e-6)
     positions = np.arange(first, stop, frame_step)
     return median_correlation(_grey_frames(path, timeline, positions)) if len(positions) > 1 else None
 

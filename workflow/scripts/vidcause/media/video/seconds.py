@@ -7,11 +7,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from av.video import VideoFrame
 
 from vidcause.media.geometry import Geometry
 from vidcause.media.video.augment import Augmentation
-from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.display import Frame, Pictures, upright_size
+from vidcause.media.video.frames import read_frames
 from vidcause.media.video.timeline import read_timeline
 
 
@@ -30,7 +30,7 @@ def sample_seconds(request: Request) -> Iterator[tuple[int, np.ndarray]]:
     geometry, plain, larger = request.geometry, Pictures(), Pictures()
     augmentations = {copy: Augmentation.draw(request.key, copy) for copy in request.copies if copy}
 
-    def views(frame: VideoFrame) -> dict[int, np.ndarray]:
+    def views(frame: Frame) -> dict[int, np.ndarray]:
         width, height = upright_size(frame)
         found = {0: geometry.crop(plain(frame, geometry.scaled(width, height)))} if 0 in request.copies else {}
         if augmentations:  # undistorted, and large enough to lose no detail to the crop

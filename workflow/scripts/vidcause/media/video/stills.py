@@ -9,14 +9,13 @@ from PIL import Image
 
 from vidcause.errors import BadVideo
 from vidcause.files import atomic
-from vidcause.media.video.frames import Pictures, read_frames, upright_size
+from vidcause.media.video.display import Pictures, upright_size
+from vidcause.media.video.frames import read_frames
 from vidcause.media.video.isolate import call_each, workers_for
 from vidcause.media.video.timeline import Timeline, read_timeline
 from vidcause.progress import Progress, log
 from vidcause.store.stages import Store
 from vidcause.trace import stamp
-
-VERSION = 1
 
 
 class Wanted(NamedTuple):
@@ -41,7 +40,7 @@ def read_pictures(
 
 def save_stills(wanted: Iterable[Wanted], longest_edge: int | None = None) -> dict[str, list[Path]]:
     """Each name's JPEG files. Those of a gone or unreadable video are missing, unless saved before."""
-    store = Store("stills", version=VERSION, longest_edge=longest_edge)
+    store = Store("stills", longest_edge=longest_edge)
     files = {item: [store.path(f"{item.key}.{second}", ".jpg") for second in item.seconds] for item in wanted}
     missing: dict[Path, dict[int, Path]] = {}
     for item, pictures in files.items():

@@ -1,38 +1,46 @@
-"""When each frame of a file is on screen, read from its packets without decoding any."""
+"""When each frame of a file is on screen, read from its packets."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import av
 import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition, Stream
+from av.stream import Stream
 from av.video import VideoStream
 
 from vidcause.errors import BadVideo
+from vidcause.media.video.clock import JUMP_BACK_S, REORDER, Packets, mend, usual_step, vacancies
+from vidcause.media.video.container import clock_may_jump, footage_streams, open_media, video_stream
+from vidcause.media.video.decoding import UNKNOWN, decode_packets
 
-MAX_PIXELS = 8192 * 8192
+CUT_SHORT_S = 1.0  # how much of its stated length a whole file may lack
 
 
 @dataclass(frozen=True)
 class Timeline:
+    """A frame's position is its place in `times`."""
+
     times: np.ndarray  # when each frame appears, in seconds from the first, ascending
-    packets: np.ndarray  # the packet, counted in file order, that holds each of those frames
-    stamps: np.ndarray  # each packet's presentation stamp
-    keyframes: np.ndarray  # whether each packet is one
+    numbers: np.ndarray  # the packet that holds each frame, counted in file order, or UNKNOWN if no stamp tells
+    packets: Packets
+    clock: np.ndarray  # each packet's mended stamp
+    step_s: float  # the usual time from one frame to the next
     duration_s: float
-    exact: bool  # whether the stamps identify the decoded frames
+    start_s: float  # when the first frame appears on a player's clock, which sound and captions follow
 
     def each_second(self) -> np.ndarray:
         """The frame on screen at t + 0.5 s, for every t at which the video still runs."""
         return self.on_screen(np.arange(count_seconds(self.duration_s)) + 0.5)
 
     def on_screen(self, moments: np.ndarray) -> np.ndarray:
-        """The position in `times` of the frame that is shown at each moment."""
-        return np.searchsorted(self.times, moments + 1e-6, side="right") - 1
+        """The position of the frame that is shown at each moment. Before the first, it is the first."""
+        return np.maximum(0, np.searchsorted(self.times, moments + 1e-6, side="right") - 1)
+
+    @property
+    def jumps(self) -> bool:
+        return bool((abs(self.clock - self.packets.stamps) > JUMP_BACK_S).any())
 
 
 def count_seconds(duration_s: float) -> int:
@@ -40,37 +48,16 @@ def count_seconds(duration_s: float) -> int:
     return max(0, math.ceil(duration_s - 0.5 - 1e-6))
 
 
-@contextmanager
-def open_media(path: Path) -> Iterator[InputContainer]:
-    """Errors of the file become BadVideo. Errors of the machine (a missing file, no memory) stay what they are."""
-    if path.stat().st_size == 0:
-        raise BadVideo("empty file")
-    try:
-        with av.open(str(path.absolute())) as container:
-            yield container
-    except av.FFmpegError as error:
-        if isinstance(error, MemoryError | FileNotFoundError | av.error.PermissionError):
-            raise
-        raise BadVideo(f"undecodable: {error.strerror}") from None
-
-
-def video_stream(container: InputContainer) -> VideoStream:
-    streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
-    if not streams:
-        raise BadVideo("no video stream")
-    # Matroska can hold cover art as an ordinary stream of one JPEG.
-    stream = min(streams, key=lambda s: s.codec_context is None or s.codec_context.name in ("mjpeg", "png"))
-    if stream.codec_context is None:
-        raise BadVideo("undecodable: unknown codec")
-    width, height = stream.codec_context.width, stream.codec_context.height
-    if width * height > MAX_PIXELS:
-        raise BadVideo(f"frames too large: {width}×{height}, and the limit is 8192×8192")
-    return stream
-
-
 def read_timeline(path: Path) -> Timeline:
     with open_media(path) as container:
-        return _scan(container, video_stream(container))
+        packets, origin_s = _scan(container, video_stream(container))
+    timeline = _arrange(packets, origin_s)
+    first, first_key = timeline.numbers[0], np.argmax(packets.keyframes)
+    if first != UNKNOWN and timeline.clock[first] < timeline.clock[first_key]:
+        # A file that was cut between keyframes, or in an open group, may start with frames that cannot be decoded.
+        frames = decode_packets(path, timeline.packets, timeline.numbers, np.ones(len(packets.stamps), bool))
+        timeline = _arrange(packets, origin_s, next((position for position, _ in frames), 0))
+    return timeline
 
 
 def video_duration(path: Path) -> float:
@@ -80,11 +67,13 @@ def video_duration(path: Path) -> float:
 def measure_duration(path: Path) -> float:
     """The length of a file's video, or else of its sound. Raises BadVideo if the file is not whole."""
     with open_media(path) as container:
-        sound_only = container.streams.audio and not container.streams.video
-        return _scan(container, container.streams.audio[0] if sound_only else video_stream(container)).duration_s
+        if container.streams.audio and not footage_streams(container):
+            return _arrange(*_scan(container, container.streams.audio[0])).duration_s
+    return video_duration(path)
 
 
-def _scan(container: InputContainer, stream: Stream) -> Timeline:
+def _scan(container: InputContainer, stream: Stream) -> tuple[Packets, float]:
+    """A stream's packets, and the stamp at which a player's clock starts."""
     index, tick = stream.index, float(stream.time_base or 0)
     # With no length of its own, a stream is checked by the file's length, which counts the sound too.
     streams = (stream,) if stream.duration else tuple(container.streams)
@@ -93,33 +82,57 @@ def _scan(container: InputContainer, stream: Stream) -> Timeline:
         if not packet.size:
             continue
         if packet.stream_index == index:
-            rows.append((packet.pts, packet.dts, packet.duration, packet.is_keyframe, packet.is_discard))
+            rows.append((packet.pts, packet.dts, packet.duration, packet.is_keyframe, packet.is_discard, packet.pos))
         elif packet.pts is not None:
             others_end_s = max(others_end_s, float((packet.pts + (packet.duration or 0)) * (packet.time_base or 0)))
-    if not rows:
+    if all(row[4] for row in rows):
         raise BadVideo("undecodable: no frames")
 
-    stamps, decode_stamps, lengths, keyframes, hidden = np.array(rows, dtype=float).T
-    exact = not np.isnan(stamps).any() and len(np.unique(stamps)) == len(stamps)
-    if exact and isinstance(stream, VideoStream) and container.format.name == "avi":
-        exact = not stream.codec_context.has_b_frames  # AVI stamps packets in file order
-    if not exact:
-        steady = np.arange(len(rows)) / float(getattr(stream, "guessed_rate", None) or 25) / tick
-        stamps = decode_stamps if (np.diff(decode_stamps) > 0).all() else steady
+    stamps, decode_stamps, lengths, keyframes, hidden, places = np.array(rows, dtype=float).T
+    stamps, decode_stamps, lengths = stamps * tick, decode_stamps * tick, np.nan_to_num(lengths) * tick
+    reorders = isinstance(stream, VideoStream) and stream.codec_context.codec.reorder
+    if isinstance(stream, VideoStream) and container.format.name == "avi" and stream.codec_context.has_b_frames:
+        stamps[:] = np.nan  # AVI stamps packets in file order
+    packets = Packets(
+        *(stamps, decode_stamps, lengths, keyframes == 1, hidden == 1, places),
+        stated_step_s=1 / float(getattr(stream, "guessed_rate", None) or 25),
+        reach=REORDER if reorders else 1,
+        may_jump=clock_may_jump(container),
+    )
+    if not packets.may_jump:  # such a file states no length: FFmpeg guesses one from its first and last stamps
+        _check_whole(packets, container, stream, others_end_s)
+    return packets, (container.start_time or 0) / av.time_base
 
-    shown = np.flatnonzero(hidden == 0)  # an edit list hides frames that are still needed for decoding
-    if not len(shown):
-        raise BadVideo("undecodable: no frames")
-    packets = shown[np.argsort(stamps[shown], kind="stable")]
-    times = (stamps[packets] - stamps[packets[0]]) * tick
-    last_s = np.nan_to_num(lengths[packets[-1]]) * tick or (times[-1] - times[-2] if len(times) > 1 else 0)
-    duration_s = round(float(times[-1] + last_s), 6)
 
+def _check_whole(packets: Packets, container: InputContainer, stream: Stream, others_end_s: float) -> None:
+    shown = ~packets.hidden
+    stamps = _counted(packets) if np.isnan(packets.stamps[shown]).all() else packets.stamps
+    stamps, lengths = stamps[shown], packets.lengths[shown]
+    first_s, end_s = np.nanmin(stamps), np.nanmax(stamps + np.where(lengths, lengths, usual_step(packets)))
     if stream.duration:
-        declared_s, reached_s = stream.duration * tick, duration_s
+        declared_s, reached_s = float(stream.duration * stream.time_base), end_s - first_s
     else:
-        declared_s = (container.duration or 0) / av.time_base
-        reached_s = max(stamps[packets[0]] * tick + duration_s, others_end_s)
-    if reached_s < declared_s - 1:
-        raise BadVideo(f"cut short: {duration_s:.1f} of {declared_s:.1f} s")
-    return Timeline(times, packets, stamps.astype(np.int64), keyframes == 1, duration_s, exact)
+        declared_s, reached_s = (container.duration or 0) / av.time_base, max(end_s, others_end_s)
+    if reached_s < declared_s - CUT_SHORT_S:
+        raise BadVideo(f"cut short: {end_s - first_s:.1f} of {declared_s:.1f} s")
+
+
+def _counted(packets: Packets) -> np.ndarray:
+    """The times of a stream with no stamps, whose frames are known by the order in which they are decoded."""
+    steady = np.arange(len(packets.stamps)) * packets.stated_step_s
+    return packets.decode_stamps if (np.diff(packets.decode_stamps, prepend=-np.inf) > 0).all() else steady
+
+
+def _arrange(packets: Packets, origin_s: float, first: int = 0) -> Timeline:
+    """Leaves out the positions before `first`."""
+    step_s = usual_step(packets)
+    clock, shown = mend(packets, step_s), ~packets.hidden
+    numbers = np.flatnonzero(shown & ~np.isnan(clock))
+    unstamped = vacancies(clock[shown], step_s, packets.reach) if len(numbers) else _counted(packets)[shown]
+    times, numbers = np.append(clock[numbers], unstamped), np.append(numbers, np.full(len(unstamped), UNKNOWN))
+    order = np.argsort(times, kind="stable")[first:]
+    times, numbers = times[order], numbers[order]
+    last_s = packets.lengths[numbers[-1]] or (times[-1] - times[-2] if len(times) > 1 else 0)
+    start_s = 0.0 if numbers[0] == UNKNOWN else max(0.0, round(float(times[0] - origin_s), 5))
+    duration_s = round(float(times[-1] - times[0] + last_s), 6)
+    return Timeline(times - times[0], numbers, packets, clock, step_s, duration_s, start_s)

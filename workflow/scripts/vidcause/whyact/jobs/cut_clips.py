@@ -1,19 +1,17 @@
 """Scores the motion of a shard's candidate clips, and cuts those that are kept."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from vidcause.cores import job_cores
 from vidcause.corpus.measurements import Failures
-from vidcause.errors import BadVideo
 from vidcause.files import write_json
-from vidcause.media.video.ffmpeg import cut_clip
+from vidcause.media.video.clips import cut_clip
 from vidcause.media.video.isolate import Finished, stream_each
 from vidcause.media.video.motion import score_span
-from vidcause.media.video.timeline import open_media, read_timeline, video_stream
+from vidcause.media.video.timeline import read_timeline
 from vidcause.progress import Progress
 from vidcause.store.fingerprints import confirm
 from vidcause.whyact.mining.settings import Clips
@@ -32,11 +30,9 @@ class Footage(NamedTuple):
 
 def _scores(footage: Footage) -> Iterator[tuple[Span, dict[str, Any]]]:
     timeline = read_timeline(footage.path)
-    with open_media(footage.path) as container:
-        stream = video_stream(container).index
     for span in footage.spans:
         score = score_span(footage.path, timeline, footage.frame_step, span.start_s, span.end_s)
-        yield span, {"score": score, "stream": stream}
+        yield span, {"score": score}
 
 
 def score_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> None:
@@ -56,20 +52,31 @@ def score_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> 
             failures.add(footage.key, message.problem)
 
 
-def cut_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> None:
-    def cut(span: Span) -> None:
-        try:
-            cut_clip(files[span], span.start_s, span.end_s, store.file(span), store.measured(span)["stream"])
-            confirm(files[span], span.key)
-            store.note_cut(span)
-        except BadVideo as problem:
-            failures.add(span.key, str(problem))
+class Cuts(NamedTuple):
+    key: str
+    path: Path
+    targets: dict[Span, Path]
 
-    wanted = list(filter(store.needs_cut, files))
-    progress = Progress("Cutting", len(wanted), "clip")
-    with ThreadPoolExecutor(job_cores()) as pool:  # each thread only waits for its ffmpeg
-        for _ in pool.map(cut, wanted):
+
+def _cut(cuts: Cuts) -> Iterator[Span]:
+    timeline = read_timeline(cuts.path)
+    for span, target in cuts.targets.items():
+        cut_clip(cuts.path, timeline, span.start_s, span.end_s, target)
+        yield span
+
+
+def cut_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> None:
+    videos: dict[str, Cuts] = {}
+    for span in filter(store.needs_cut, files):
+        videos.setdefault(span.key, Cuts(span.key, files[span], {})).targets[span] = store.file(span)
+    progress = Progress("Cutting", sum(len(cuts.targets) for cuts in videos.values()), "clip")
+    for cuts, message in stream_each(_cut, videos.values(), min(job_cores(), len(videos))):
+        if not isinstance(message, Finished):
+            confirm(cuts.path, cuts.key)
+            store.note_cut(message)
             progress.advance()
+        elif message.problem:
+            failures.add(cuts.key, message.problem)
 
 
 def judged(vlog: Vlog, store: ClipStore) -> Vlog:

@@ -56,7 +56,7 @@ class ClipStore:
         self.cuts = Store("clips")
 
     def measured(self, span: Span) -> dict[str, Any]:
-        """`score` and the `stream` that it is of, or nothing."""
+        """`score`, or nothing."""
         return read_record(self.scores.path(span.name))
 
     def file(self, span: Span) -> Path:
