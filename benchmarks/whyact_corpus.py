@@ -12,7 +12,8 @@ from inputs import footage, looped, published_transcripts, vlogs
 from plain.clips import ACTIONS, SETTINGS, full_pass, near_markers, seeking_score
 from timing import best_of, compare, plain, project, test_data, vidcause
 from vidcause.corpus.captions.files import read_captions
-from vidcause.media.video.motion import motion_score
+from vidcause.corpus.filters import Footage, MotionFilter
+from vidcause.media.video.timeline import read_timeline
 from vidcause.media.words import Word
 from vidcause.whyact.mining.mentions import find_mentions
 
@@ -43,7 +44,10 @@ def motion(name: str, source: Path) -> None:
     with project({}):
         video, scores = looped(source, 120, Path("video.mp4")), {}
         baseline_s = best_of(lambda: scores.update(theirs=seeking_score(video)), 2, time.process_time)
-        ours_s = best_of(lambda: scores.update(ours=motion_score(video, 100)), 2, time.process_time)
+        measure = MotionFilter().measure
+        ours_s = best_of(
+            lambda: scores.update(ours=measure(Footage(video, read_timeline(video)))), 2, time.process_time
+        )
     compare(f"Motion, 120 s of {name}: scores {scores['theirs']:.3f} and {scores['ours']:.3f}", baseline_s, ours_s)
 
 

@@ -8,9 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.videos import noise_video
+from vidcause.corpus.filters import Footage, MotionFilter
 from vidcause.media.video.drawing import write_video
-from vidcause.media.video.motion import correlation, median_correlation, motion_score, motion_verdict
-from vidcause.settings import Motion
+from vidcause.media.video.motion import correlation, median_correlation
+from vidcause.media.video.timeline import read_timeline
+
+
+def motion_score(path, frame_step, *span_s):
+    return MotionFilter({"frame_step": frame_step}).measure(Footage(path, read_timeline(path), *span_s))
 
 
 def numpy_score(path, step, first=0, stop=None):
@@ -23,7 +28,7 @@ def numpy_score(path, step, first=0, stop=None):
 
 def test_real_vlogs_score_as_in_numpy(test_data):
     scores = {path: motion_score(path, 100) for path in sorted((test_data / "footage/vlogs").glob("*.mp4"))}
-    verdicts = [(motion_verdict(score, Motion()) or "kept").split(":")[0] for score in scores.values()]
+    verdicts = [(MotionFilter().verdict(score) or "kept").split(":")[0] for score in scores.values()]
     assert [verdicts.count(name) for name in ("kept", "static", "too short to measure motion")] == [48, 20, 2]
     for path in list(scores)[::5]:
         assert scores[path] == pytest.approx(numpy_score(path, 100), abs=1e-3)
@@ -33,8 +38,8 @@ def test_talking_heads_are_static(test_data):
     heads = sorted((test_data / "footage/talking_heads").iterdir())
     assert heads
     for path in heads:  # 75 frames each
-        assert motion_verdict(motion_score(path, 25), Motion()).startswith("static")
-        assert motion_verdict(motion_score(path, 100), Motion()).startswith("too short")
+        assert MotionFilter().verdict(motion_score(path, 25)).startswith("static")
+        assert MotionFilter().verdict(motion_score(path, 100)).startswith("too short")
 
 
 @pytest.mark.parametrize(("step", "start_s", "end_s"), [(3, 0, 99), (5, 2.25, 9), (4, 1, 2.25), (4, 1, 2), (4, 50, 60)])
@@ -53,7 +58,7 @@ def test_the_correlation_is_pearsons(seed, mix):
 
 def test_a_blank_clip_is_static_even_if_it_flashes():
     write_video(Path("a.mp4"), (np.full((32, 32, 3), 255 * (n % 2), np.uint8) for n in range(9)), 4)
-    assert motion_verdict(motion_score(Path("a.mp4"), 1), Motion()) == "static: correlation 1.000 is over 0.8"
+    assert MotionFilter().verdict(motion_score(Path("a.mp4"), 1)) == "static: correlation 1.000 is over 0.8"
 
 
 def test_a_fade_from_black_does_not_hide_movement():
@@ -62,5 +67,5 @@ def test_a_fade_from_black_does_not_hide_movement():
 
 
 def test_only_a_score_above_the_threshold_is_dropped():
-    assert motion_verdict(0.8, Motion()) is None
-    assert motion_verdict(0.801, Motion())
+    assert MotionFilter().verdict(0.8) is None
+    assert MotionFilter().verdict(0.801)

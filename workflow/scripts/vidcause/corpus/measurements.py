@@ -21,7 +21,7 @@ class Failures:
     Other stages still do: a broken sound track is no reason to leave out the picture.
     """
 
-    def __init__(self, stage: str = "") -> None:
+    def __init__(self, stage: str) -> None:
         self.store = Store("failures", of=stage)
 
     def add(self, key: str, reason: str) -> None:

@@ -3,7 +3,6 @@
 Snakemake wipes a job's outputs before it reruns, so these files are not outputs: a job declares only a manifest.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from vidcause.errors import UserError
 from vidcause.files import digest, read_record, write_json
 from vidcause.paths import STORE
 from vidcause.store.versions import version
-from vidcause.trace import stamp
 
 FORMAT_VERSION = 1
 
@@ -51,12 +49,3 @@ def recipe_folder(stage: str, recipe: dict[str, Any]) -> Path:
         if read_record(released / "recipe.json").get("configuration", wanted) == wanted:
             return released
     return STORE / stage / digest(recipe)
-
-
-def write_manifest(path: Path, files: Iterable[Path], unfinished: bool = False, **content: Any) -> None:
-    """A job's declared output: its content, the store files that it vouches for, and whether work is left."""
-    stamps = {str(file): stamp(file) for file in files}
-    trace.relies_on(stamps)
-    if unfinished:
-        trace.leaves_work()
-    write_json(path, {**content, "files": stamps, "unfinished": unfinished}, indent=None)

@@ -1,6 +1,7 @@
 """Reads labelled clips in WhyAct's format: a JSON object that maps each action to its clips."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,12 +24,17 @@ def _seconds(value: Any) -> Any:
         raise ValueError(f"'{value}' is not a time such as 0:01:02.5") from None
 
 
+def _plain_spaces(text: str) -> str:
+    """One for one, so that the verb's offset still holds."""
+    return re.sub(r"[\s\0]", " ", text)
+
+
 def _label(text: str) -> str:
     text = " ".join(text.split())
     return NO_REASON if text.casefold().startswith("i cannot find any reason") else text
 
 
-Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value), AfterValidator(_plain_spaces)]
 Label = Annotated[str, AfterValidator(_label), Field(min_length=1)]
 Time = Annotated[float, BeforeValidator(_seconds), Field(ge=0)]
 

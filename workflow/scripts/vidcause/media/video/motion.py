@@ -1,6 +1,5 @@
 """WhyAct's motion filter (section 3.2): footage whose sampled frames look alike is static."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -11,31 +10,19 @@ import numpy as np
 
 from vidcause.media.video.display import Pictures, upright_size
 from vidcause.media.video.frames import read_frames
-from vidcause.media.video.timeline import Timeline, read_timeline
-from vidcause.settings import Motion
+from vidcause.media.video.timeline import Timeline
 
 FLAT_DEVIATION = 0.5  # grey levels: what compression leaves in a blank frame
 
 
-def motion_score(path: Path, frame_step: int, start_s: float = 0, end_s: float = math.inf) -> float | None:
-    """The median correlation of each sampled frame with the next: 1 is static. None if there is no pair of frames."""
-    return score_span(path, read_timeline(path), frame_step, start_s, end_s)
-
-
 def score_span(path: Path, timeline: Timeline, frame_step: int, start_s: float, end_s: float) -> float | None:
-    """`motion_score` for callers with several spans of one video. Spans are on a player's clock, as captions are."""
+    """The median correlation of each sampled frame with the next: 1 is static. None if there is no pair of frames.
+
+    Spans are on a player's clock, as captions are.
+    """
     first, stop = np.searchsorted(timeline.times, np.array([start_s, end_s]) - timeline.start_s - 1e-6)
     positions = np.arange(first, stop, frame_step)
     return median_correlation(_grey_frames(path, timeline, positions)) if len(positions) > 1 else None
-
-
-def motion_verdict(score: float | None, motion: Motion) -> str | None:
-    """Why footage with this score is dropped, or None if it is kept."""
-    if score is None:
-        return f"too short to measure motion: {motion.frame_step} frames or fewer"
-    if score > motion.max_correlation:
-        return f"static: correlation {score:.3f} is over {motion.max_correlation:g}"
-    return None
 
 
 def median_correlation(frames: Iterable[np.ndarray]) -> float:

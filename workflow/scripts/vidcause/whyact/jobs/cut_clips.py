@@ -1,16 +1,17 @@
 """Scores the motion of a shard's candidate clips, and cuts those that are kept."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from vidcause.cores import job_cores
+from vidcause.corpus.filters import Footage, MotionFilter
 from vidcause.corpus.measurements import Failures
 from vidcause.files import write_json
 from vidcause.media.video.clips import cut_clip
 from vidcause.media.video.isolate import Finished, stream_each
-from vidcause.media.video.motion import score_span
 from vidcause.media.video.timeline import read_timeline
 from vidcause.progress import Progress
 from vidcause.store.fingerprints import confirm
@@ -18,65 +19,45 @@ from vidcause.whyact.mining.settings import Clips
 from vidcause.whyact.mining.stores import ClipStore, Span, spans_of
 from vidcause.whyact.mining.vlog import Candidate, Vlog, read_vlogs, write_vlogs
 
+T = TypeVar("T")
 
-class Footage(NamedTuple):
-    """A video with all its spans to score, so that one worker opens it once."""
+
+class Source(NamedTuple):
+    """A video with all its wanted spans, so that one worker opens it once."""
 
     key: str
     path: Path
     spans: list[Span]
-    frame_step: int
 
 
-def _scores(footage: Footage) -> Iterator[tuple[Span, dict[str, Any]]]:
-    timeline = read_timeline(footage.path)
-    for span in footage.spans:
-        score = score_span(footage.path, timeline, footage.frame_step, span.start_s, span.end_s)
-        yield span, {"score": score}
+def _score(motion: MotionFilter, source: Source) -> Iterator[tuple[Span, float | None]]:
+    timeline = read_timeline(source.path)
+    for span in source.spans:
+        yield span, motion.measure(Footage(source.path, timeline, span.start_s, span.end_s))
 
 
-def score_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> None:
-    videos: dict[str, Footage] = {}
-    for span in filter(store.needs_score, files):
-        videos.setdefault(span.key, Footage(span.key, files[span], [], store.settings.motion.frame_step)).spans.append(
-            span
-        )
-    progress = Progress("Scoring motion", len(videos))
-    for footage, message in stream_each(_scores, videos.values(), min(job_cores(), 1 + len(videos) // 4)):
-        if not isinstance(message, Finished):
-            confirm(footage.path, footage.key)
-            write_json(store.scores.path(message[0].name), message[1])
-            continue
-        progress.advance()
-        if message.problem:
-            failures.add(footage.key, message.problem)
-
-
-class Cuts(NamedTuple):
-    key: str
-    path: Path
-    targets: dict[Span, Path]
-
-
-def _cut(cuts: Cuts) -> Iterator[Span]:
-    timeline = read_timeline(cuts.path)
-    for span, target in cuts.targets.items():
-        cut_clip(cuts.path, timeline, span.start_s, span.end_s, target)
+def _cut(store: ClipStore, source: Source) -> Iterator[Span]:
+    timeline = read_timeline(source.path)
+    for span in source.spans:
+        cut_clip(source.path, timeline, span.start_s, span.end_s, store.file(span))
         yield span
 
 
-def cut_all(files: dict[Span, Path], store: ClipStore, failures: Failures) -> None:
-    videos: dict[str, Cuts] = {}
-    for span in filter(store.needs_cut, files):
-        videos.setdefault(span.key, Cuts(span.key, files[span], {})).targets[span] = store.file(span)
-    progress = Progress("Cutting", sum(len(cuts.targets) for cuts in videos.values()), "clip")
-    for cuts, message in stream_each(_cut, videos.values(), min(job_cores(), len(videos))):
+def in_workers(
+    title: str, work: Callable[[Source], Iterator[T]], files: dict[Span, Path], failures: Failures
+) -> Iterator[T]:
+    """What `work` yields for each span. A video that cannot be decoded is noted, and the others go on."""
+    sources: dict[str, Source] = {}
+    for span, path in files.items():
+        sources.setdefault(span.key, Source(span.key, path, [])).spans.append(span)
+    progress = Progress(title, len(files), "clip")
+    for source, message in stream_each(work, sources.values(), min(job_cores(), len(sources))):
+        confirm(source.path, source.key)
         if not isinstance(message, Finished):
-            confirm(cuts.path, cuts.key)
-            store.note_cut(message)
+            yield message
             progress.advance()
         elif message.problem:
-            failures.add(cuts.key, message.problem)
+            failures.add(source.key, message.problem)
 
 
 def judged(vlog: Vlog, store: ClipStore) -> Vlog:
@@ -100,7 +81,12 @@ def main(shard: Path, settings: Clips, out: Path) -> None:
             return vlog.marked("pending", "not downloaded yet")
         return vlog
 
-    for stage in (score_all, cut_all):
+    def files(is_wanted: Callable[[Span], bool]) -> dict[Span, Path]:
         kept = [vlog for vlog in map(checked, vlogs) if vlog.status == "kept"]
-        stage({span: Path(vlog.path) for vlog in kept if vlog.path for span in spans_of(vlog)}, store, failures)
+        return {span: Path(vlog.path) for vlog in kept if vlog.path for span in filter(is_wanted, spans_of(vlog))}
+
+    for span, score in in_workers("Scoring motion", partial(_score, store.motion), files(store.needs_score), failures):
+        write_json(store.scores.path(span.name), {"score": score})
+    for span in in_workers("Cutting", partial(_cut, store), files(store.needs_cut), failures):
+        store.note_cut(span)
     write_vlogs(out, [judged(checked(vlog), store) for vlog in vlogs])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from vidcause import trace
 from vidcause.cores import job_cores
 from vidcause.corpus.video import Video, read_videos, refuse_pending
 from vidcause.media.video.isolate import Finished, stream_each
@@ -57,4 +58,6 @@ def main(shard: Path, clips: Path, kind: Kind, model: Path, precision: str, allo
         Description(clip_id, kind, None if target in problems else str(target), problems.get(target, ""))
         for clip_id, target in targets.items()
     ]
-    write_descriptions(out, descriptions, unfinished=any(video.status == "pending" for video in needed))
+    if any(video.status == "pending" for video in needed):
+        trace.leaves_work()
+    write_descriptions(out, descriptions)

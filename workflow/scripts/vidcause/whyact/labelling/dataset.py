@@ -75,7 +75,8 @@ def import_exports(settings: Labelling, embed: Embed, min_cosine: float) -> dict
         raise UserError(
             f"{', '.join(map(str, settings.exports))}: {len(items)} of {len(everything)} clips have "
             f"{settings.min_annotators} annotators or more, in {len(videos)} of the videos. A split by video needs "
-            "two. Annotate more clips, or lower whyact.labelling.min_annotators."
+            "two. Annotate more clips, or lower whyact.labelling.min_annotators. Label Studio gives a task to one "
+            "person: use one project each, and list every export."
         )
     added = new_reasons(items, settings.min_write_ins, embed, min_cosine)
     voted = [with_reasons(item, added.get(item.clip.action, [])) for item in items]

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from vidcause.corpus.filters import DurationFilter
 from vidcause.settings import Location, Many, Motion, Settings
 
 Marker = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"\w")]
@@ -36,6 +37,10 @@ class Clips(Settings):
         if self.min_duration_s > self.max_duration_s:
             raise ValueError("min_duration_s is over max_duration_s, so no clip could be kept.")
         return self
+
+    @property
+    def duration_filter(self) -> DurationFilter:
+        return DurationFilter(self.model_dump(exclude={"motion"}))
 
 
 class Similarity(Settings):

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vidcause.corpus.filters import MotionFilter
 from vidcause.corpus.video import Video
 from vidcause.files import digest, read_record, write_json
-from vidcause.media.video.motion import motion_verdict
 from vidcause.models import Model
 from vidcause.store.stages import Store
 from vidcause.trace import stamp
@@ -39,20 +39,12 @@ def spans_of(vlog: Vlog) -> list[Span]:
     return [Span(vlog.key, each.mention.start_s, each.mention.end_s) for each in vlog.candidates]
 
 
-def length_verdict(length_s: float, limits: Clips) -> str | None:
-    if round(length_s, 3) < limits.min_duration_s:
-        return f"too short: under {limits.min_duration_s:g} s"
-    if round(length_s, 3) > limits.max_duration_s:
-        return f"too long: over {limits.max_duration_s:g} s"
-    return None
-
-
 class ClipStore:
     """Scores are kept apart from limits, so that a new limit decodes nothing again."""
 
     def __init__(self, settings: Clips) -> None:
-        self.settings = settings
-        self.scores = Store("clip_motion", frame_step=settings.motion.frame_step)
+        self.duration, self.motion = settings.duration_filter, MotionFilter(settings.motion)
+        self.scores = Store("clip_motion", **self.motion.recipe())
         self.cuts = Store("clips")
 
     def measured(self, span: Span) -> dict[str, Any]:
@@ -63,14 +55,14 @@ class ClipStore:
         return self.cuts.path(span.name, ".mp4")
 
     def length_verdict(self, span: Span) -> str | None:
-        return length_verdict(span.end_s - span.start_s, self.settings)
+        return self.duration.verdict(span.end_s - span.start_s)
 
     def needs_score(self, span: Span) -> bool:
         return not self.length_verdict(span) and not self.measured(span)
 
     def verdict(self, span: Span) -> str | None:
         """Why a clip that needs no score is dropped, or None if it is kept."""
-        return self.length_verdict(span) or motion_verdict(self.measured(span)["score"], self.settings.motion)
+        return self.length_verdict(span) or self.motion.verdict(self.measured(span)["score"])
 
     def needs_cut(self, span: Span) -> bool:
         if self.needs_score(span) or self.verdict(span):

@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from vidcause import trace
 from vidcause.corpus.video import Video
-from vidcause.files import digest, read_json, read_record
+from vidcause.files import digest, read_json, read_record, write_json
 from vidcause.models import Model
-from vidcause.store.stages import Store, write_manifest
+from vidcause.store.stages import Store
 from vidcause.tables.parquet import is_whole
 from vidcause.whyact.clip import Clip
 from vidcause.whyact.visual import Kind, Sight
@@ -52,9 +53,9 @@ class Description:
     problem: str = ""  # why there is no file
 
 
-def write_descriptions(manifest: Path, descriptions: list[Description], unfinished: bool) -> None:
-    files = [Path(each.file) for each in descriptions if each.file]
-    write_manifest(manifest, files, unfinished, descriptions=list(map(asdict, descriptions)))
+def write_descriptions(manifest: Path, descriptions: list[Description]) -> None:
+    trace.relies_on(each.file for each in descriptions if each.file)
+    write_json(manifest, {"descriptions": list(map(asdict, descriptions))}, indent=None)
 
 
 def read_descriptions(manifests: Iterable[Path]) -> list[Description]:
