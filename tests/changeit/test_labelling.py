@@ -43,6 +43,10 @@ def imported(*exported):
     return {file.name: "".join(map(str, read_labels(file))) for file in FOLDER.iterdir()}
 
 
+def test_a_drag_past_the_videos_end_stops_there():
+    assert imported(task("a", answer(("action", 4, 5), ("end state", 7, 15)))) == {"a.fps1.csv": "00022033"}
+
+
 def test_the_seed_decides_the_sample_and_growth_keeps_it():
     ids = [f"video{n}" for n in range(300)]
     drawn = sample_videos.draw_sample(ids, 30, seed=0)

@@ -19,6 +19,7 @@ from vidcause.tables.labelstudio import Annotation, read_exports
 from vidcause.tables.sheets import write_rows
 
 NUMBERS = {"initial state": INITIAL, "action": ACTION, "end state": END}
+MAX_OVERSHOOT_S = 250  # the timeline runs on past the video, to the edge of the screen, and a drag may too
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
@@ -50,9 +51,9 @@ def labels_of(annotation: Annotation, seconds: int, source: str) -> np.ndarray:
     ]
     labels = np.full(seconds, BACKGROUND)
     for first, last, label in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if last > seconds + LENGTH_TOLERANCE_S:
+        if first > seconds + LENGTH_TOLERANCE_S or last > seconds + MAX_OVERSHOOT_S:
             raise UserError(
-                f"{source}: a range ends at frame {last}, and the video has {seconds} s. "
+                f"{source}: a range covers frames {first} to {last}, and the video has {seconds} s. "
                 'The labelling config must have frameRate="1".'
             )
         labels[max(0, first - 1) : last] = label
