@@ -1,10 +1,12 @@
-"""From a method's scores to its answer for one video."""
+"""From a method's scores to its answers for one video: its best three seconds, and each occurrence."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from vidcause.changeit.methods.base import Scores
+from vidcause.changeit.methods.base import Episode, Scores
 from vidcause.changeit.ordering import best_triple, intervals
+
+FOUND = 0.5  # the confidence from which a change counts as there
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,60 @@ class Prediction:
     action_stop_s: int
     end_start_s: int
     end_stop_s: int
+    found: bool
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """As `Prediction`, with None for a phase that is not shown."""
+
+    initial_s: int | None
+    action_s: int | None
+    end_s: int | None
+    confidence: float
+    initial_start_s: int | None
+    initial_stop_s: int | None
+    action_start_s: int | None
+    action_stop_s: int | None
+    end_start_s: int | None
+    end_stop_s: int | None
 
 
 def predict(scores: Scores) -> Prediction:
-    seconds = best_triple(scores.log_scores)
-    score = math.exp(scores.log_scores[seconds, range(3)].sum())
-    confidence = score ** (1 / 3) if scores.confidence is None else scores.confidence
-    initial, action, end = intervals(scores.labels, seconds)
-    return Prediction(*seconds, score, confidence, *initial, *action, *end)
+    """The likeliest occurrence, with a second for every phase, even if nothing is found."""
+    return _answer(scores, max(_episodes(scores), key=lambda episode: episode.confidence))
+
+
+def occurrences(scores: Scores) -> list[Occurrence]:
+    """Those that are found, in order of time."""
+    found = []
+    for episode in _episodes(scores):
+        if (answer := asdict(_answer(scores, episode)))["found"]:
+            times = {
+                f"{phase}_{time}": answer[f"{phase}_{time}"] if shown else None
+                for phase, shown in zip(("initial", "action", "end"), episode.shown, strict=True)
+                for time in ("s", "start_s", "stop_s")
+            }
+            found.append(Occurrence(confidence=answer["confidence"], **times))
+    return found
+
+
+def _episodes(scores: Scores) -> tuple[Episode, ...]:
+    if scores.episodes:
+        return scores.episodes
+    confidence = scores.confidence
+    if confidence is None:
+        confidence = math.exp(scores.log_scores[best_triple(scores.log_scores), range(3)].mean())
+    return (Episode(0, len(scores.labels), confidence),)
+
+
+def _answer(scores: Scores, episode: Episode) -> Prediction:
+    start, log_scores = episode.start, scores.log_scores[episode.start : episode.stop]
+    seconds = best_triple(log_scores)
+    score = math.exp(log_scores[seconds, range(3)].sum())
+    spans = intervals(scores.labels[start : episode.stop], seconds)
+    initial, action, end = ((start + first, start + stop) for first, stop in spans)
+    # Equation 12 ranks videos but has no scale, so a method with no confidence of its own never says no.
+    found = bool(episode.confidence >= FOUND) or (scores.confidence is None and not scores.episodes)
+    best = start + seconds[0], start + seconds[1], start + seconds[2]
+    return Prediction(*best, score, float(episode.confidence), *initial, *action, *end, found)

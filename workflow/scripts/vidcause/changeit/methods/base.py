@@ -41,10 +41,22 @@ class NotApplicable(Exception):
 
 
 @dataclass(frozen=True)
+class Episode:
+    """A stretch of a video that may hold the change once. Its three seconds are chosen from it alone."""
+
+    start: int
+    stop: int
+    confidence: float
+    shown: tuple[bool, bool, bool] = (True, True, True)  # initial, action, end
+
+
+@dataclass(frozen=True)
 class Scores:
     log_scores: np.ndarray  # seconds × (initial, action, end), for equation 9
     labels: np.ndarray  # the likeliest label of each second, numbered as in the annotations
     confidence: float | None = None  # that the video shows the change at all; None leaves it to equation 12
+    episodes: tuple[Episode, ...] = ()  # disjoint and in order; with none, the whole video is one
+    evidence: np.ndarray | None = None  # seconds × 3 probabilities, before any ordering, if `log_scores` holds some
 
     @classmethod
     def without_background(cls, log_scores: np.ndarray) -> "Scores":
