@@ -70,7 +70,7 @@ def test_a_closed_folder_or_a_full_disk_stops_the_workflow_and_it_resumes(youtub
 
     Path("results").mkdir(mode=0o555)
     output = vidcause("run", "fetch", fails=True, program=as_a_user())
-    assert "Error: results" in output and "Permission denied" in output
+    assert output == "Error: Cannot write to results: Permission denied.\n"
     Path("results").chmod(0o755)
 
     with room_for(file.stat().st_size // 2):
@@ -84,4 +84,4 @@ def test_a_closed_folder_or_a_full_disk_stops_the_workflow_and_it_resumes(youtub
 def test_a_working_directory_that_takes_no_file_is_named_before_snakemake_starts():
     with room_for(0):
         output = vidcause("run", fails=True)
-    assert output == "Error: .snakemake/writable.json: File too large\n"
+    assert output == "Error: Cannot write to .snakemake: File too large.\n"

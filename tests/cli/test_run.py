@@ -1,5 +1,6 @@
 """What `vidcause run` shows, and how it ends."""
 
+import logging
 import os
 import pty
 import re
@@ -134,3 +135,13 @@ def test_the_time_left_follows_from_a_jobs_log_and_reaches_a_pipe_as_a_plain_lin
     monkeypatch.setattr(display, "FIRST_LINE_S", 0)
     display._show(following, display.Console(), Mock(wait=Mock(side_effect=[False, True])))
     assert re.fullmatch(r"\d\d:\d\d Encode videos 38%, 50 min left\n", capfd.readouterr().out)
+
+
+def test_a_job_that_meets_a_full_disk_stops_the_others_and_adds_no_line_of_its_own():
+    following = watch.Watch(Path())
+    following.workflow = SimpleNamespace(scheduler=SimpleNamespace(keepgoing=True))
+    following.running[7] = watch.Job("encode_videos", "apple", Path("job.log"))
+    Path("job.log").write_text("Error: a.parquet: No space left on device\n")
+    following.see(logging.makeLogRecord({"event": "job_error", "jobid": 7, "rule_msg": None}))
+    assert following.full_disk == "a.parquet: No space left on device."
+    assert not following.workflow.scheduler.keepgoing and not following.news

@@ -24,6 +24,8 @@ def exit_quickly() -> None:
 def start_logging(file: Path | None = None) -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     log.setLevel(logging.DEBUG if file else logging.INFO)
+    # Or a library's call of logging.debug() would give the root a handler, and every line would show twice.
+    logging.getLogger().addHandler(logging.NullHandler())
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.INFO)
     for handler in [terminal, logging.FileHandler(file, "w", encoding="utf-8")] if file else [terminal]:

@@ -79,7 +79,7 @@ class Inventory:
         if video.key in (self.stored if stage == "encode" and video.status == "kept" else self.encoded):
             return "encoded", ""
         at_hand = video.key in self.downloaded or (video.path and stamp(video.path))
-        unread = not at_hand and video.key in self.recorded
+        unread = video.key in self.recorded and not (at_hand and video.duration_s)  # it may have proved too long
         record = read_record(self.downloads / f"{video.key}.json") if unread else {}
         if reason := self.duration.verdict(record.get("duration_s") or video.duration_s):
             return "dropped", reason

@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from vidcause.cli.run import ending
+from vidcause.cli.run.disk import disk_trouble
 from vidcause.cli.run.display import displayed, duration
 from vidcause.cli.run.watch import Watch
 from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.config.reading import config_files, or_bundled, read_config_file
-from vidcause.files import atomic, digest, read_text, write_json
-from vidcause.paths import BUNDLE, RESULTS
+from vidcause.errors import UserError
+from vidcause.files import atomic, digest, read_text
+from vidcause.paths import BUNDLE
 from vidcause.planning.project import print_scores
 from vidcause.store.runs import take_over
 
@@ -44,7 +46,8 @@ def main(arguments: Namespace) -> None:
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
 
-    _check_room(arguments.directory)
+    if trouble := disk_trouble(arguments.directory):
+        raise UserError(trouble)
     words, said = snakemake_arguments(arguments), io.StringIO()
     try:
         with redirect_stderr(said):  # it names the profiles at every run
@@ -105,10 +108,10 @@ def _run(snakemake: Callable[[], bool], arguments: Namespace) -> None:
         took = f"Done in {duration(time.time() - started)}." if watch.stages else "Nothing to be done."
         print(took, ending.next_step(watch))
         return
-    if not interrupted:
-        _check_room(Path())
-        if not verbose:
-            ending.print_causes(watch, directory / LOG)
+    if trouble := watch.full_disk or disk_trouble(Path()):
+        raise UserError(f"{trouble} Nothing is lost: make room, and run the same command.")
+    if not (interrupted or verbose):
+        ending.print_causes(watch, directory / LOG)
     ending.print_parts(watch)
     when = "Stopped. To go on" if interrupted else "Once the cause is mended"
     print(f"{when}, run: {shlex.join(['vidcause', *arguments.words])}", file=sys.stderr)
@@ -135,11 +138,3 @@ def _snapshot(config: Path, directory: Path) -> Path:
     with atomic(copy) as partial:
         partial.write_text(text, encoding="utf-8")
     return copy
-
-
-def _check_room(directory: Path) -> None:
-    """On a full or closed disk, Snakemake gives tracebacks and jobs cannot even log the cause."""
-    for folder in (directory / ".snakemake", directory / RESULTS):
-        if folder.name == ".snakemake" or folder.exists():
-            write_json(folder / "writable.json", " " * 20_000)
-            (folder / "writable.json").unlink(missing_ok=True)

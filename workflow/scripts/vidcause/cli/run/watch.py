@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vidcause.cli.run.disk import FULL, disk_trouble
 from vidcause.progress import ERROR, PROGRESS, WARNING, failure_in
 
 # What Snakemake says at every run, or at every failure whatever its cause.
@@ -63,6 +64,7 @@ class Watch:
         self.errors: list[str] = []  # Snakemake's own
         self.remarks: dict[str, list[str]] = {}  # the plain lines in the log of each rule's last job
         self.news: list[str] = []  # warnings and failures, each once
+        self.full_disk: str | None = None  # the message
         self.workflow: Any = None
         self._counted = 0  # checkpoints that had finished when the jobs were last counted
         self._lock, self._looked, self._told = threading.RLock(), time.monotonic(), set[str]()
@@ -85,6 +87,8 @@ class Watch:
                     self.stages[job.rule].open -= 1
                 case "job_error" if job := self.running.pop(facts["jobid"], None):
                     self._fail(facts["jobid"], job, facts["rule_msg"])
+                case _ if isinstance(ending := sys.exception(), SystemExit) and isinstance(ending.code, str):
+                    self.errors.append(ending.code)  # bad input found in mid-run, which Snakemake takes for Ctrl-C
                 case _ if record.levelno >= logging.WARNING and not any(text in str(record.msg) for text in ROUTINE):
                     if record.levelno == logging.WARNING:
                         self.tell(WARNING + record.getMessage().strip())
@@ -136,10 +140,13 @@ class Watch:
     def _fail(self, number: int, job: Job, executors_words: str | None) -> None:
         self._read(job)
         cause = job.log and failure_in(job.log)
-        cause = cause or executors_words or f"{job.name} was stopped from outside, perhaps for lack of memory."
+        cause = cause or executors_words or f"A job of {job.rule} ended with no message. It may have lacked memory."
         self.failures[number] = job, cause
         self.stages[job.rule].failed += 1
-        if cause not in self._told:
+        if trouble := disk_trouble(self.directory) or (any(text in cause for text in FULL) and f"{cause}."):
+            self.full_disk = trouble
+            self.workflow.scheduler.keepgoing = False  # this is no one category's fault
+        elif cause not in self._told:
             self._told.add(cause)
             self.news.append(f"{ERROR}{cause.splitlines()[0]} ({job.name})")
 
