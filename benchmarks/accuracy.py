@@ -11,9 +11,9 @@ import numpy as np
 from simulation import make_world, simulate
 from timing import test_data
 from vidcause.changeit.annotations import annotation_files, read_labels
+from vidcause.changeit.evaluation.outcomes import precision
 from vidcause.changeit.methods import METHODS
 from vidcause.changeit.methods.base import TrainingSet, fit_weights
-from vidcause.changeit.metrics import precision
 from vidcause.changeit.ordering import best_triple
 from vidcause.changeit.relevance import TEMPERATURE, otsu_threshold, relevance_score, relevance_weights
 from vidcause.changeit.similarity import similarities

@@ -41,7 +41,7 @@ def test_the_profile_names_only_rules_that_exist():
 def test_the_demo_gives_the_same_predictions_on_slurm_as_locally():
     output = vidcause("run", METRICS, "--directory", "cluster", *SLURM, *demo_encoder())
     rules = set(re.findall(r"submitted with SLURM jobid .*/rule_(\w+)/", output))
-    assert rules == {"embed_guides", "encode_videos", "score_relevance", "train_method"}
+    assert rules == {"embed_guides", "encode_videos", "score_relevance", "train_method", "run_baselines"}
 
     # With the profile's threads, since another number could add floats in another order.
     vidcause("run", METRICS, "--directory", "local", "--cores", 4, *demo_encoder())

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vidcause.changeit.own_features import each_second, feature_files, refuse_ragged
+from vidcause.changeit.listing import feature_files
+from vidcause.changeit.own_features import each_second, refuse_ragged
 from vidcause.errors import UserError
 
 HALF = Fraction(1, 2)

@@ -81,7 +81,7 @@ def test_every_video_is_accounted_for(project):
     features = pd.read_parquet(project.folder / videos.features["001"])
     assert features.time_s.tolist() == list(range(8)) and features.embedding[0].dtype == np.float16
     predictions = project.table("apple", "predictions")
-    assert Counter(predictions.method) == {"guided": 4, "zero_shot": 4, "position": 4, "random": 12}
+    assert Counter(predictions.method) == {"guided": 4, "zero_shot": 4, "action_phrase": 4, "position": 4, "random": 12}
     assert ((predictions.initial_s < predictions.action_s) & (predictions.action_s < predictions.end_s)).all()
     assert not (project.folder / "hacked").exists()
 
@@ -104,7 +104,7 @@ def test_metrics_leave_out_what_cannot_be_scored(project):
     assert metrics["categories"]["egg"]["methods"]["guided"]["state_precision"] is None
     assert metrics["annotated"] == {"scored": 1, "missing": 1}
     assert "the annotation of 'stray' is not scored (no such video)" in project.first_output
-    assert re.search(r"position +0\.50 +1\.00", project.first_output)
+    assert re.search(r"position +0\.50 \[.*\] +1\.00", project.first_output)
     trained = read_weights(project.folder / "results/changeit/apple/guided/weights.safetensors")
     assert trained.encoders[0]["name"] == project.config["encoder"] and "phase" in trained.seeds[0]
 
@@ -134,7 +134,7 @@ def test_an_edited_row_or_a_forced_rule_concerns_one_category(project):
     )
     (project.folder / "sheet.csv").write_text(SHEET)
     output = project.run("--dry-run", "--forcerun", "train_method", target="results/changeit/apple/metrics.json")
-    assert Counter(jobs_run(output)) == {"train_method": 4, "evaluate_category": 1}
+    assert Counter(jobs_run(output)) == {"train_method": 1, "evaluate_category": 1}
 
 
 def test_a_new_video_and_a_damaged_file_are_encoded_and_a_removed_video_leaves(project):

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from support.receipts import as_job
-from vidcause.changeit.jobs import average_categories, collect_videos, evaluate_category
+from vidcause.changeit.dataset import COLUMNS
+from vidcause.changeit.jobs import average_categories, evaluate_category
 from vidcause.files import write_json
 from vidcause.media.video.drawing import write_video
 from vidcause.report import parts
@@ -45,7 +46,7 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
     """Kept videos fall in confidence and relevance from 0.9 to 0.1. Each answer is right but for the end state."""
     folder = parts.CHANGEIT.parent / name
     write_json(folder / "plan.json", {})
-    table = pd.DataFrame(videos, columns=list(collect_videos.COLUMNS)).astype(collect_videos.COLUMNS)
+    table = pd.DataFrame(videos, columns=list(COLUMNS)).astype(COLUMNS)
     write_table(folder / "videos.parquet", table.sort_values("video_id").assign(held_out=False, held_out_as=None))
     kept = table.video_id[table.status == "kept"].to_numpy()
     levels = np.linspace(0.9, 0.1, len(kept))
@@ -54,24 +55,29 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
 
     seconds = pd.DataFrame({"video_id": kept.repeat(len(labels)), "label": np.tile(labels, len(kept)), "seed": 0})
     answers = pd.DataFrame({"seed": 0, "video_id": kept, "score": levels, "confidence": levels})
+    answers = answers.assign(found=levels > 0.15, given=False)
     for label, (moment, at) in enumerate({"initial": 4, "action": 7, "end": 8}.items(), 1):
         seconds[moment] = (seconds.label == label).astype(np.float32)
         answers[[f"{moment}_s", f"{moment}_start_s", f"{moment}_stop_s"]] = at, at, at + 1
     curve = [{"seed": 0, "epoch": epoch, "loss": 1 / epoch} for epoch in (1, 2, 3)]
     for method in ("guided", "position"):
         write_table(folder / method / "predictions.parquet", answers.assign(method=method))
+        write_table(folder / method / "occurrences.parquet", answers[answers.found].assign(method=method))
         write_table(folder / method / "seconds.parquet", seconds)
         about = {"skipped": None, "finds_action": True, "training_videos": len(kept)}
+        about |= {"examples": 0, "unused_examples": {}}
         write_json(folder / method / "training.json", about | {"curve": curve if method == "guided" else curve[:1]})
 
     annotations = Path("annotations", name)
     annotations.mkdir(parents=True, exist_ok=True)
     for video_id in annotated:
         (annotations / f"{video_id}.fps1.csv").write_text("".join(f"{t},{label}\n" for t, label in enumerate(labels)))
-    outputs = (folder / file for file in ("predictions.parquet", "truth.parquet", "metrics.json"))
-    evaluate_category.main(folder / "videos.parquet", "user", ("guided", "position"), annotations, *outputs)
+    outputs = [folder / f"{file}.parquet" for file in ("predictions", "occurrences", "truth", "outcomes")]
+    inputs = (name, folder / "videos.parquet", "user", ("guided", "position"), annotations, None)
+    evaluate_category.main(*inputs, *outputs, folder / "metrics.json")
     categories = sorted(parts.CHANGEIT.parent.glob("*/metrics.json"))
-    average_categories.main(categories, tuple(file.parent.name for file in categories), parts.CHANGEIT)
+    outcomes = [file.with_name("outcomes.parquet") for file in categories]
+    average_categories.main(categories, outcomes, tuple(file.parent.name for file in categories), parts.CHANGEIT)
     extract_frames.main(name, parts.frames_of(name))
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from vidcause.changeit.evaluation.outcomes import precision
 from vidcause.changeit.methods import METHODS
 from vidcause.changeit.methods.base import TrainingSet, fit_weights
-from vidcause.changeit.metrics import precision
 from vidcause.changeit.ordering import best_triple
 
 WIDTH = 24

@@ -1,6 +1,8 @@
 from vidcause.planning.changeit import DEMO_RECORD, MAIN, Study
 
 STUDY = Study(CONFIG)
+if workflow.is_main_process and CONFIG.changeit.categories:
+    checked(STUDY.warn_of_stray_labels)
 
 
 def study(wildcards):
@@ -13,7 +15,7 @@ def ask(question):
 
 
 def encoder_files(wildcards):
-    return [model_file(name) for name in study(wildcards).encoders]
+    return [model_file(name) for name in checked(study(wildcards).encoders_of, wildcards.category)]
 
 
 def plan_of(wildcards):
@@ -54,10 +56,12 @@ checkpoint list_videos:
         youtube=1,
     params:
         sources=ask(lambda study, name: study.category(name).videos),
+        examples=ask(lambda study, name: study.category(name).examples),
         annotations=ask(lambda study, name: study.category(name).annotations),
         video_folder=ask(lambda study, _: study.settings.video_folder),
         max_videos=ask(lambda study, _: study.settings.max_videos),
         annotated=ask(lambda study, _: study.annotated_sources if study.settings.max_videos else []),
+        spared=ask(Study.spared),
         shard_size=ask(lambda study, _: study.config.shard_size),
         download=CONFIG.download,
     script:
@@ -110,5 +114,24 @@ rule collect_videos:
         "results/logs/{run}/{category}/collect_videos.log",
     params:
         held_out=lambda wildcards: checked(study(wildcards).held_out, wildcards.category, plan_of(wildcards)),
+    script:
+        JOB
+
+
+rule import_features:
+    input:
+        ask(lambda study, _: study.made_inputs),
+    output:
+        videos="results/{run}/{category}/videos.parquet",
+        plan="results/{run}/{category}/plan.json",
+        guides="results/{run}/{category}/guides.safetensors",
+        relevance="results/{run}/{category}/relevance.parquet",
+    log:
+        "results/logs/{run}/{category}/import_features.log",
+    wildcard_constraints:
+        category="|".join(checked(lambda: STUDY.own_features)) or "(?!)",
+    params:
+        options=ask(Study.importing),
+        held_out=ask(Study.own_held_out),
     script:
         JOB

@@ -17,6 +17,9 @@ localrules:
     average_categories,
 
 
+ruleorder: import_features > list_videos > collect_videos > embed_guides > score_relevance
+
+
 rule embed_guides:
     input:
         models=encoder_files,
@@ -51,8 +54,11 @@ rule train_method:
         guides=guides_of,
         relevance="results/{run}/{category}/relevance.parquet",
         models=encoder_files,
+        # That job deletes the files of a baseline that the config has come to name, so it goes first.
+        after=lambda wildcards: ["results/{run}/{category}/baselines.json"] * method_of(wildcards).is_baseline,
     output:
         predictions="results/{run}/{category}/{method}/predictions.parquet",
+        occurrences="results/{run}/{category}/{method}/occurrences.parquet",
         seconds="results/{run}/{category}/{method}/seconds.parquet",
         weights="results/{run}/{category}/{method}/weights.safetensors",
         training="results/{run}/{category}/{method}/training.json",
@@ -67,6 +73,22 @@ rule train_method:
         JOB
 
 
+rule run_baselines:
+    input:
+        videos=videos_of,
+        guides=guides_of,
+        relevance="results/{run}/{category}/relevance.parquet",
+        models=encoder_files,
+    output:
+        record="results/{run}/{category}/baselines.json",
+    log:
+        "results/logs/{run}/{category}/run_baselines.log",
+    params:
+        options=ask(lambda study, name: [study.method(name, method) for method in study.baselines(name)]),
+    script:
+        JOB
+
+
 rule evaluate_category:
     input:
         videos=videos_of,
@@ -74,6 +96,8 @@ rule evaluate_category:
     output:
         metrics="results/{run}/{category}/metrics.json",
         predictions="results/{run}/{category}/predictions.parquet",
+        occurrences="results/{run}/{category}/occurrences.parquet",
+        outcomes="results/{run}/{category}/outcomes.parquet",
         labels="results/{run}/{category}/truth.parquet",
     log:
         "results/logs/{run}/{category}/evaluate_category.log",
@@ -81,6 +105,7 @@ rule evaluate_category:
         dataset=ask(lambda study, _: study.dataset),
         names=ask(Study.methods),
         annotations=ask(lambda study, name: study.category(name).annotations),
+        cross_validation=ask(lambda study, _: study.settings.cross_validation),
     script:
         JOB
 
@@ -88,6 +113,7 @@ rule evaluate_category:
 rule average_categories:
     input:
         categories=ask(lambda study, _: [f"results/{study.run}/{name}/metrics.json" for name in study.categories]),
+        outcomes=ask(lambda study, _: [f"results/{study.run}/{name}/outcomes.parquet" for name in study.categories]),
     output:
         metrics="results/{run}/metrics.json",
     log:

@@ -1,5 +1,6 @@
 def changeit_categories():
-    return checked(lambda: STUDY.categories) if CONFIG.has_changeit else []
+    names = checked(lambda: STUDY.categories) if CONFIG.has_changeit else []
+    return [name for name in names if name not in STUDY.own_features]
 
 
 def category_downloads(category):
@@ -25,7 +26,7 @@ rule fetch:
         WHYACT_FETCH,
         WHYACT_CORPUS_FETCH,
         REPORT_FETCH,
-        models=[model_file(name) for name in STUDY.encoders if CONFIG.has_changeit],
+        models=lambda _: [model_file(name) for name in STUDY.encoders if changeit_categories()],
         categories=lambda _: expand("results/changeit/{category}/fetched", category=changeit_categories()),
         shards=lambda _: [file for name in changeit_categories() for file in category_downloads(name)],
         vlogs=vlog_downloads if WHYACT_CORPUS_FETCH else [],

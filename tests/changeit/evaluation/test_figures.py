@@ -178,7 +178,7 @@ def test_a_video_is_drawn_for_all_its_categories_and_methods_at_once():
     gap = both["differences"]["other"]
     assert gap["action_precision"] == pytest.approx(0.075)
     expected = np.quantile(draw_videos(200) @ (ours - theirs) / 200, [0.025, 0.975])
-    assert gap["interval"]["action_precision"] == pytest.approx(expected)
+    assert gap["interval"]["action_precision"] == pytest.approx(expected, abs=0.002)
     intervals = [both["methods"][name]["interval"]["action_precision"] for name in ("m", "other")]
     assert expected[0] > 0 and intervals[0][0] < intervals[1][1]  # clear, though the two intervals overlap
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vidcause.api.changes import Change, Moment, locate
     from vidcause.api.evaluation import evaluate
+    from vidcause.api.fitting import Fitted, fit
     from vidcause.api.loaders import (
         load_clips,
         load_features,
         load_metrics,
+        load_occurrences,
         load_predictions,
         load_reasons,
         load_scores,
@@ -35,6 +37,7 @@ __all__ = [
     "Example",
     "Explanation",
     "Filter",
+    "Fitted",
     "Footage",
     "Geometry",
     "Moment",
@@ -46,9 +49,11 @@ __all__ = [
     "TrainingSet",
     "UserError",
     "evaluate",
+    "fit",
     "load_clips",
     "load_features",
     "load_metrics",
+    "load_occurrences",
     "load_predictions",
     "load_reasons",
     "load_scores",
@@ -67,6 +72,7 @@ _MODULES = (
     "media.encoders.base",
     "api.loaders",
     "api.evaluation",
+    "api.fitting",
     "api.changes",
     "api.reasons",
 )  # the lightest first

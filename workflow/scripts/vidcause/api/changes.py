@@ -100,6 +100,8 @@ def locate(
     with open_workspace(video, directory, configfile) as space:
         source = source if category is None else _weights_file(category, method, space)
         trained = read_weights(source) if source else None
+        if trained and not trained.encoders:
+            raise UserError(f"{source} was trained on features of your own, so it reads no video. Use `vidcause.fit`.")
         names = (encoder or space.config.encoder, space.config.changeit.video_encoder)
         models = [space.model(name) for name in names if name]
         if trained:

@@ -9,10 +9,9 @@ import pandas as pd
 from vidcause.changeit.evaluation.bootstrap import summarise
 from vidcause.changeit.evaluation.outcomes import judge
 from vidcause.changeit.evaluation.predictions import best_answers, read_predictions
-from vidcause.changeit.labels import Labels, from_rows, read_category_labels
+from vidcause.changeit.labels import Labels, from_rows, read_category_labels, table_categories
 from vidcause.errors import UserError, suggest
 from vidcause.progress import log
-from vidcause.tables.labels import read_label_table
 from vidcause.tables.records import Source, as_source, describe_source
 
 Table = str | Path | pd.DataFrame
@@ -65,10 +64,7 @@ def _read_truth(source: Source) -> dict[str, dict[str, Labels]]:
         return {
             name: read_category_labels(folder, name) for name, folder in ({"": source} if flat else folders).items()
         }
-    categories: dict[str, list] = {}
-    for row in read_label_table(source):
-        categories.setdefault(row.category, []).append(row)
-    return {name: from_rows(rows) for name, rows in categories.items()}
+    return {name: from_rows(rows) for name, rows in table_categories(source).items()}
 
 
 def _read_all(

@@ -26,7 +26,7 @@ def load_videos(category: str, *, directory: str | Path = ".") -> pd.DataFrame:
 
 
 def load_features(category: str, video_id: str, *, directory: str | Path = ".") -> np.ndarray:
-    """Seconds × width, float16, as the methods read them. Row t is the frame on screen at t + 0.5 s."""
+    """Seconds × width, as the methods read them. Row t is the frame on screen at t + 0.5 s."""
     file = category_folder(category, Path(directory)) / "videos.parquet"
     rows = _read(file, directory, filters=[("video_id", "==", video_id)])
     if rows.empty:
@@ -41,6 +41,13 @@ def load_predictions(
 ) -> pd.DataFrame:
     """The three seconds and intervals of each kept video, by the default method or another. `seed=None` gives all."""
     return _of_method("predictions.parquet", category, method, seed, directory)
+
+
+def load_occurrences(
+    category: str, method: str | None = None, *, seed: int | None = 0, directory: str | Path = "."
+) -> pd.DataFrame:
+    """A row for each time that the change happens in a kept video. A phase that is not shown is null."""
+    return _of_method("occurrences.parquet", category, method, seed, directory)
 
 
 def load_scores(
@@ -90,7 +97,9 @@ def _of_method(name: str, category: str, method: str | None, seed: int | None, d
     table = _read(
         folder / folder_name(method) / name, directory, filters=None if seed is None else [("seed", "==", seed)]
     )
-    if table.empty:
+    if table.empty and name == "occurrences.parquet":
+        load_predictions(category, method, seed=seed, directory=directory)  # which says so if the seed is unknown
+    elif table.empty:
         raise UserError(f"{folder / folder_name(method)} has no seed {seed}.")
     return table
 

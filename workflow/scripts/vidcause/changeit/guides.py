@@ -35,9 +35,13 @@ BACKGROUND = (
 
 def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
     """`models` is the image encoder, then the video encoder if there is one."""
+    if not (options.descriptions or options.exemplars):
+        return {}
     encoders = [open_encoder(model, options.precision) for model in models]
-    if not (options.exemplars or encoders[0].reads_text):
-        raise UserError(f"{models[0].name} reads no text, so each category needs `exemplars`. Or use a SigLIP or CLIP.")
+    if options.required and not (options.exemplars or encoders[0].reads_text):
+        raise UserError(
+            f"{models[0].name} reads no text, so each category needs `exemplars` or `examples`. Or use SigLIP or CLIP."
+        )
     guides = {}
     if options.exemplars:
         for state in ("initial", "end"):

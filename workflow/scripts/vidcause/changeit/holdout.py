@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from vidcause.changeit.annotations import annotation_files
+from vidcause.changeit.labels import labelled_ids, plain_id
+from vidcause.changeit.listing import feature_files
 from vidcause.corpus.ids import ID, file_id
 from vidcause.corpus.sources import local_paths, video_files
 from vidcause.corpus.video import Video
@@ -23,6 +24,7 @@ class AnnotatedSources(NamedTuple):
     category: str
     annotations: Path
     sources: tuple[str, ...]
+    features: Path | None = None
 
 
 class Annotated:
@@ -33,11 +35,12 @@ class Annotated:
         self.names: dict[str, str] = {}  # by id: category and id, for messages
         self.keys: dict[str, str] = {}  # the same by content
         self.addressed: set[str] = set()  # the ids that are not just the names of files
-        listed = cache(_local_files)  # categories often share one folder
-        for category, annotations, sources in rows:
+        listed, own = cache(_local_files), cache(feature_files)  # categories often share one folder
+        for category, annotations, sources, features in rows:
             # What is missing stops its own category, and no other.
-            ids = self.ids[category] = set(annotation_files(annotations)) if annotations.exists() else set()
+            ids = self.ids[category] = labelled_ids(annotations, category) if annotations.exists() else set()
             folders = [listed(path) for path in local_paths(sources) if ids and path.exists()]
+            folders += [own(features)] if ids and features and features.is_dir() else []
             for name in sorted(ids):
                 files = [folder[name] for folder in folders if name in folder]
                 self.names.setdefault(name, f"{category}/{name}")
@@ -49,16 +52,16 @@ class Annotated:
     def held_out(self, category: str, videos: Sequence[Video]) -> dict[str, str]:
         """Why each of a category's videos is held out, by id: ANNOTATED, or which annotated video it is."""
         own = self.ids.get(category, set())
-        own_keys = {video.key: f"{category}/{video.video_id}" for video in videos if video.video_id in own}
+        own_keys = {video.key: f"{category}/{video.video_id}" for video in videos if plain_id(video.video_id) in own}
         found = {}
         for video in videos:
-            name = video.video_id
+            name = plain_id(video.video_id)
             if name in own:
-                found[name] = ANNOTATED
+                found[video.video_id] = ANNOTATED
             elif same := own_keys.get(video.key) or self.keys.get(video.key):
-                found[name] = f"the same file as {same}"
+                found[video.video_id] = f"the same file as {same}"
             elif name in self.names and self._is_global(video):
-                found[name] = f"the same id as {self.names[name]}"
+                found[video.video_id] = f"the same id as {self.names[name]}"
         return found
 
     def _is_global(self, video: Video) -> bool:
@@ -70,4 +73,4 @@ class Annotated:
 
 
 def _local_files(path: Path) -> dict[str, Path]:
-    return {file_id(file)[0]: file for file in video_files(path)}
+    return {plain_id(file.name): file for file in video_files(path)}

@@ -5,13 +5,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from vidcause.changeit.annotations import annotation_files, read_labels
+from vidcause import trace
+from vidcause.changeit.annotations import ACTION, END, INITIAL, annotation_files, read_labels
 from vidcause.corpus.ids import as_url, file_id, remote_video
 from vidcause.corpus.sources import VIDEO_SUFFIXES
 from vidcause.errors import UserError, nearest
@@ -19,6 +21,8 @@ from vidcause.tables.arrays import SUFFIXES as FEATURE_SUFFIXES
 from vidcause.tables.labels import NAMES, LabelRow, read_label_table
 from vidcause.tables.records import Source
 
+PHASES = {"initial": INITIAL, "action": ACTION, "end": END}
+TIMES = [f"{phase}_{part}s" for phase in PHASES for part in ("", "start_", "stop_")]  # an answer's columns
 LENGTH_TOLERANCE_S = 2
 
 
@@ -27,7 +31,7 @@ class Span:
     start_s: float
     stop_s: float
     label: int
-    where: str = field(default="", compare=False)
+    where: str = field(default="", compare=False, repr=False)
 
     @property
     def seconds(self) -> range:
@@ -41,7 +45,7 @@ class Labels:
 
     spans: tuple[Span, ...]  # in order; none for a video that lacks the change
     known: frozenset[int]  # the classes that the spans account for. Of any other, nothing is known
-    where: str = field(default="", compare=False)
+    where: str = field(default="", compare=False, repr=False)
     per_second: bool = False  # then a class that it lacks is a miss, as in the paper
     length: int | None = None  # in seconds, once it is known
 
@@ -91,11 +95,27 @@ def read_category_labels(source: "Source | None", category: str) -> dict[str, La
         return {}
     if isinstance(source, Path) and source.is_dir():
         return _from_files(source)
-    return from_rows(rows_of(read_label_table(source), category))
+    categories = table_categories(source)
+    return from_rows(categories.get(category.lower(), categories.get("", [])))
 
 
-def rows_of(rows: Iterable[LabelRow], category: str) -> list[LabelRow]:
-    return [row for row in rows if row.category in ("", category.lower())]
+def table_categories(source: Source) -> dict[str, list[LabelRow]]:
+    """A table's rows by category. Those of a table that names none are under the empty name."""
+    if not isinstance(source, Path):
+        return _grouped(source)
+    trace.reads(source)
+    return _remembered(source, str([source.absolute(), trace.full_stamp(source)]))
+
+
+def labelled_ids(source: Path, category: str) -> set[str]:
+    return set(map(plain_id, annotation_files(source)) if source.is_dir() else read_category_labels(source, category))
+
+
+def check_labels(category: str, examples: Path | None, annotations: Path | None, video_ids: Sequence[str]) -> None:
+    """Labels change no list of videos, but bad ones should stop the run when it is made, and not days later."""
+    with trace.tracing(None):
+        both = [by_video(read_category_labels(source, category), video_ids) for source in (examples, annotations)]
+    refuse_shared(*both)
 
 
 def from_rows(rows: Sequence[LabelRow]) -> dict[str, Labels]:
@@ -140,6 +160,18 @@ def refuse_shared(examples: Mapping[str, Labels], annotations: Mapping[str, Labe
             f"'{shared}' is an example ({examples[shared].where}) and is annotated ({annotations[shared].where}). "
             "Examples teach and annotations score, so remove one. To do both, use `changeit.cross_validation`."
         )
+
+
+def _grouped(source: Source) -> dict[str, list[LabelRow]]:
+    categories: dict[str, list[LabelRow]] = {}
+    for row in read_label_table(source):
+        categories.setdefault(row.category, []).append(row)
+    return categories
+
+
+@lru_cache(maxsize=8)  # all rows of a sheet may share one table
+def _remembered(path: Path, _stamp: str) -> dict[str, list[LabelRow]]:
+    return _grouped(path)
 
 
 def _from_files(folder: Path) -> dict[str, Labels]:

@@ -2,28 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 
-from vidcause.changeit.labels import plain_id
 from vidcause.errors import UserError
-from vidcause.files import walk
 from vidcause.media.video.timeline import count_seconds
-from vidcause.tables.arrays import SUFFIXES
-
-
-def feature_files(folder: Path) -> dict[str, Path]:
-    """By video id."""
-    if not folder.is_dir():
-        raise UserError(f"The features folder {folder} does not exist (relative paths start at {Path.cwd()}).")
-    files: dict[str, Path] = {}
-    for file in walk(folder):
-        if file.suffix.lower() in SUFFIXES and files.setdefault(video_id := plain_id(file.name), file) != file:
-            raise UserError(f"{files[video_id]} and {file} have the same id, '{video_id}'. Rename or remove one.")
-    if not files:
-        raise UserError(f"{folder} holds no features: no {', '.join(sorted(SUFFIXES))} file. Pickles are never read.")
-    return files
 
 
 def each_second(rows: np.ndarray, fps: float) -> np.ndarray:

@@ -1,9 +1,18 @@
 """Noise-adaptive weights: how likely each video is to show the change at all."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
+
+from vidcause.changeit.methods.base import Guides
+from vidcause.changeit.settings import Relevance
+from vidcause.changeit.similarity import EXEMPLARS, similarities
+from vidcause.errors import UserError
 
 TEMPERATURE = 0.001
 PUBLISHED_SPREAD = 0.1  # the usual standard deviation of a category's published scores, which that τ suits
+UNSCORED = {"score": np.nan, "weight": 1.0, "threshold": np.nan}  # with no phrases or exemplars to compare with
 
 
 def relevance_score(similarity: np.ndarray) -> float:
@@ -29,3 +38,18 @@ def otsu_threshold(scores: np.ndarray) -> float | None:
 def relevance_weights(scores: np.ndarray, threshold: float | None, temperature: float) -> np.ndarray:
     """Equation 8."""
     return np.ones(len(scores)) if threshold is None else 0.5 + 0.5 * np.tanh((scores - threshold) / temperature / 2)
+
+
+def weigh(videos: Iterable[np.ndarray], trains: np.ndarray, guides: Guides, settings: Relevance) -> dict[str, Any]:
+    """The columns `score`, `weight` and `threshold`. Only the videos that train have a say in the last."""
+    if not guides:
+        return dict(UNSCORED)
+    by_exemplars = settings.source == "exemplars" or (settings.source == "auto" and EXEMPLARS[0] in guides)
+    names = EXEMPLARS if by_exemplars else ("initial", "end")
+    if names[0] not in guides:
+        raise UserError(f"`relevance.source` is {settings.source}, but there are none that the encoder reads.")
+    scores = np.array([relevance_score(similarities(video, guides, names)) for video in videos])
+    threshold = otsu_threshold(scores[trains])
+    scale = 1 if by_exemplars or threshold is None else scores[trains].std() / PUBLISHED_SPREAD
+    weights = relevance_weights(scores, threshold, settings.temperature or TEMPERATURE * scale)
+    return {"score": scores, "weight": weights, "threshold": np.nan if threshold is None else threshold}

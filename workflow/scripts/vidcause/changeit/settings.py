@@ -34,6 +34,13 @@ class Training(Settings):
     """Train on the augmented copies, if there are any."""
 
 
+class CrossValidation(Settings):
+    folds: int = Field(5, ge=2, le=100)
+    """The annotated videos of each category are split into so many."""
+    teachers: Literal["other_folds", "one_fold"] = "other_folds"
+    """Each fold is scored by a model that the others taught; or each fold teaches in turn, and the rest are scored."""
+
+
 def _ablations() -> dict[str, dict[str, Any] | None]:
     def both(**overrides: Any) -> dict[str, Any]:
         return {"changeit": {"methods": ["guided", "paper"], **overrides}}
@@ -63,7 +70,7 @@ class ChangeIt(WithMethods):
     only: Many[str] = ()
     """Run these categories of the sheet and no others."""
     max_videos: int | None = Field(None, ge=1)
-    """Take the first so many videos of each category, and all annotated ones."""
+    """Take the first so many videos of each category, and all annotated ones and examples."""
     max_duration_s: float | None = Field(900, gt=0)
     """Longer videos are dropped. `null` lifts the limit."""
     motion: Motion | None = None
@@ -74,6 +81,10 @@ class ChangeIt(WithMethods):
     """An X-CLIP model, such as microsoft/xclip-base-patch32, whose features join the image features."""
     augmented_copies: int = Field(0, ge=0, le=100)
     """Augmented copies of each video's features. The paper has 10; each costs as much as the plain one."""
+    features_fps: float = Field(1, gt=0, le=1000)
+    """Rows a second in the sheet's `features`. They are brought to one."""
+    cross_validation: CrossValidation | None = None
+    """Let the annotations teach too, each scored by a model that never saw it: `{folds: 5, teachers: other_folds}`."""
     methods: Many[str] = Field((DEFAULT, "paper"), min_length=1)
     """The first is the default. Name your own as module:Class. The baselines always run where they can."""
     relevance: Relevance = Relevance()

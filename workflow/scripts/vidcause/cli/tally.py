@@ -51,7 +51,7 @@ class Inventory:
         wanted = (
             Model(**record).recipe | {"precision": config.precision, "version": version("features")} if record else {}
         )
-        for folder in STORE.glob("features/*"):
+        for folder in STORE.glob("*features/*"):  # also the user's own
             keys = {name.removesuffix(".parquet") for name in self._scan(folder)}
             self.stored |= keys
             if wanted and folder == recipe_folder("features", wanted):
@@ -76,7 +76,9 @@ class Inventory:
         """With its reason. A running job writes its manifest last, so the store and the downloads know more."""
         if video.status in ("dropped", "failed"):
             return video.status, video.reason
-        if video.key in (self.stored if stage == "encode" and video.status == "kept" else self.encoded):
+        if stage == "import" or video.key in (
+            self.stored if stage == "encode" and video.status == "kept" else self.encoded
+        ):
             return "encoded", ""
         at_hand = video.key in self.downloaded or (video.path and stamp(video.path))
         unread = video.key in self.recorded and not (at_hand and video.duration_s)  # it may have proved too long

@@ -27,7 +27,7 @@ def local_paths(sources: Iterable[str]) -> list[Path]:
 
 def listing_paths(sources: Iterable[str], download: Download) -> list[Path]:
     """Where the sources that take a request to list are saved."""
-    return [listing_path(source, download) for source in sources if _needs_listing(source)]
+    return [listing_path(source, download) for source in sources if needs_listing(source)]
 
 
 def list_videos(sources: Sequence[str], download: Download, video_folder: Path | None = None) -> list[Video]:
@@ -36,7 +36,7 @@ def list_videos(sources: Sequence[str], download: Download, video_folder: Path |
     for source in sources:
         if local_paths([source]):
             videos += _read_path(expand_home(source))
-        elif not _needs_listing(source):
+        elif not needs_listing(source):
             videos += filter(None, [remote_video(source)])
         elif not search_words(source):
             videos += read_listing(source, download)
@@ -70,7 +70,7 @@ def local_video(file: Path) -> Video:
     return Video(video_id, fingerprint(file), str(file), url, title=file.stem.removesuffix(f"[{video_id}]").strip())
 
 
-def _needs_listing(source: str) -> bool:
+def needs_listing(source: str) -> bool:
     return bool(search_words(source) or (as_url(source) and not youtube_id(source)))
 
 

@@ -1,18 +1,21 @@
 """What the rules ask about a config: its categories, and each job's parameters."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from vidcause.changeit.holdout import Annotated, AnnotatedSources
+from vidcause.changeit.labels import read_category_labels, table_categories
+from vidcause.changeit.listing import list_own
 from vidcause.changeit.methods import METHODS
-from vidcause.changeit.options import EncodeOptions, GuideOptions, MethodOptions
+from vidcause.changeit.options import METHOD_FILES, EncodeOptions, GuideOptions, ImportOptions, MethodOptions
 from vidcause.changeit.sheet import Category, read_categories
 from vidcause.config import Config, merge, parse_config
 from vidcause.corpus.plan import shard_files
 from vidcause.corpus.video import read_videos
-from vidcause.errors import UserError, suggest
+from vidcause.errors import UserError, nearest, suggest
 from vidcause.paths import RESOURCES, RESULTS
 from vidcause.plugins import folder_name
+from vidcause.progress import log
 from vidcause.report.parts import MAIN
 
 # Each records the files in the folder of its name.
@@ -27,6 +30,7 @@ class Study:
         self.config, self.settings, self.run = config, config.changeit, run
         self.dataset = "demo" if config.is_demo else "ChangeIt" if self.settings.published else "user"
         self.encoders = [name for name in (config.encoder, self.settings.video_encoder) if name]
+        self.examples = cache(lambda name: read_category_labels(self.category(name).examples, name))
         self.download_published = self.settings.published == "download"
         self.made_inputs = [DEMO_RECORD] if config.is_demo else [PUBLISHED_RECORD] * self.download_published
 
@@ -37,9 +41,9 @@ class Study:
         if not self.settings.names_data:
             raise UserError("The config names no ChangeIt data. Set `changeit.categories` to a category sheet.")
         published = PUBLISHED_RECORD.with_suffix("") if self.download_published else self.settings.published
-        return read_categories(
-            self.settings.categories or RESOURCES / "sheets" / "changeit.csv", Path(published) if published else None
-        )
+        guided = any(METHODS[method].needs for method in self.settings.methods) and not self.settings.cross_validation
+        sheet = self.settings.categories or RESOURCES / "sheets" / "changeit.csv"
+        return read_categories(sheet, Path(published) if published else None, guided)
 
     @cached_property
     def categories(self) -> list[str]:
@@ -50,16 +54,36 @@ class Study:
             raise UserError(f"The sheet has no category '{name}'. {suggest(name, self.sheet)}")
         return self.sheet[name]
 
+    @cached_property
+    def own_features(self) -> list[str]:
+        """The categories that need no encoder."""
+        return [name for name, category in self.sheet.items() if category.features] if self.settings.categories else []
+
+    @cached_property
+    def without_pixels(self) -> set[str]:
+        return {name for name in self.own_features if not (self.sheet[name].videos or self.settings.video_folder)}
+
+    def encoders_of(self, name: str) -> list[str]:
+        return [] if self.category(name).features else self.encoders
+
+    def has_examples(self, name: str) -> bool:
+        category = self.category(name)
+        return bool(category.examples or (category.annotations and self.settings.cross_validation))
+
+    def baselines(self, name: str) -> list[str]:
+        """Those that run without being asked for."""
+        guides = self.guiding(name)
+        given = {"phrases": guides.descriptions, "exemplars": guides.exemplars, "examples": self.has_examples(name)}
+        able = [m for m in METHODS if METHODS[m].is_baseline and all(map(given.get, METHODS[m].needs))]
+        return [method for method in able if self.run == MAIN and method not in self.settings.methods]
+
     def methods(self, name: str) -> tuple[str, ...]:
         """The default first."""
-        category = self.category(name)
-        given = {"phrases": category.descriptions, "exemplars": category.exemplars}
-        baselines = [m for m in METHODS if METHODS[m].is_baseline and all(map(given.get, METHODS[m].needs))]
-        return tuple(dict.fromkeys([*self.settings.methods, *(baselines if self.run == MAIN else ())]))
+        return (*dict.fromkeys(self.settings.methods), *self.baselines(name))
 
     def method_files(self, name: str) -> list[str]:
-        files = ("predictions.parquet", "seconds.parquet", "weights.safetensors", "training.json")
-        return [f"results/{self.run}/{name}/{folder_name(m)}/{file}" for m in self.methods(name) for file in files]
+        files = [f"{folder_name(method)}/{file}" for method in self.settings.methods for file in METHOD_FILES]
+        return [f"results/{self.run}/{name}/{file}" for file in files + ["baselines.json"] * bool(self.baselines(name))]
 
     @cached_property
     def ablations(self) -> dict[str, "Study"]:
@@ -76,7 +100,8 @@ class Study:
         mine, theirs = (
             (s.encoders, s.encoding(), s.sheet, s.settings.video_folder, s.settings.max_videos) for s in (self, main)
         )
-        return f"results/{MAIN if mine == theirs else self.run}/{name}/videos.parquet"
+        is_shared = mine == theirs and not self.category(name).features  # those come with the run's relevance
+        return f"results/{MAIN if is_shared else self.run}/{name}/videos.parquet"
 
     def guides_file(self, name: str, main: "Study") -> str:
         is_shared = (self.encoders, self.guiding(name)) == (main.encoders, main.guiding(name))
@@ -91,33 +116,77 @@ class Study:
             filters=self.settings.filters,
         )
 
+    def importing(self, name: str) -> ImportOptions:
+        category, settings = self.category(name), self.settings
+        return ImportOptions(
+            features=category.features,
+            fps=settings.features_fps,
+            sources=category.videos,
+            video_folder=settings.video_folder,
+            examples=category.examples,
+            annotations=category.annotations,
+            max_videos=settings.max_videos,
+            spared=self.spared(name),
+        )
+
+    def spared(self, name: str) -> list[str]:
+        """The examples, which `max_videos` leaves alone."""
+        return sorted(self.examples(name)) if self.settings.max_videos else []
+
     def guiding(self, name: str) -> GuideOptions:
         category = self.category(name)
         return GuideOptions(
-            descriptions=category.descriptions, exemplars=category.exemplars, precision=self.config.precision
+            descriptions={} if category.features else category.descriptions,
+            exemplars=None if category.features else category.exemplars,
+            precision=self.config.precision,
+            required=not self.has_examples(name) and any(METHODS[method].needs for method in self.settings.methods),
         )
 
     def method(self, name: str, method_name: str) -> MethodOptions:
-        method, training = self.settings.method(method_name), self.settings.training
+        category, method, training = self.category(name), self.settings.method(method_name), self.settings.training
+        folds = self.settings.cross_validation
         return MethodOptions(
             name=method_name,
             version=method.version,
             settings=method.settings.model_dump(mode="json"),
             training=training if method.learns else {"seeds": training.seeds},
-            copies=self.settings.augmented_copies * training.augment * method.learns,
-            annotations=self.category(name).annotations if method.reports_best_epoch else None,
+            copies=0 if category.features else self.settings.augmented_copies * training.augment * method.learns,
+            examples=self.examples(name),
+            annotations=category.annotations if folds or method.reports_best_epoch else None,
+            cross_validation=folds,
         )
+
+    def warn_of_stray_labels(self) -> None:
+        """A table may serve more categories than the sheet has, but a mistyped one would lose its labels unseen."""
+        known = {"", *map(str.lower, self.sheet)}
+        files = dict.fromkeys(file for row in self.sheet.values() for file in (row.examples, row.annotations))
+        for file in (file for file in files if file and file.is_file()):
+            if stray := [rows[0] for name, rows in table_categories(file).items() if name not in known]:
+                first = min(stray, key=lambda row: not nearest(row.category, known, likeness=0.8))
+                others = f", nor {len(stray) - 1} more of this table's" if stray[1:] else ""
+                log.warning(
+                    "%s: the sheet has no category '%s'%s. Those rows are not used.",
+                    first.where,
+                    first.category,
+                    others,
+                )
 
     @cached_property
     def annotated_sources(self) -> list[AnnotatedSources]:
         folder = [str(self.settings.video_folder)] if self.settings.video_folder else []
         rows = [category for category in self.sheet.values() if category.annotations]
-        return [AnnotatedSources(row.name, Path(str(row.annotations)), (*row.videos, *folder)) for row in rows]
+        return [
+            AnnotatedSources(row.name, Path(str(row.annotations)), (*row.videos, *folder), row.features) for row in rows
+        ]
 
     def held_out(self, name: str, plan: Path) -> dict[str, str]:
         """Worked out here and not in a job, so that new annotations rerun only the categories that they concern."""
         videos = [video for shard in shard_files(plan) for video in read_videos(Path(shard))]
         return self._annotated.held_out(name, videos)
+
+    def own_held_out(self, name: str) -> dict[str, str]:
+        options = self.importing(name)
+        return self._annotated.held_out(name, list_own(options.features, options.sources, options.video_folder))
 
     @cached_property
     def _annotated(self) -> Annotated:

@@ -2,7 +2,11 @@
 
 import shutil
 import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
+from vidcause.changeit.evaluation.closing import closing_lines
 from vidcause.errors import UserError
 from vidcause.files import read_record, write_json
 from vidcause.models import PINS
@@ -16,7 +20,7 @@ FOLDER_TARGETS = {
     "results/export/triplets": "results/export/triplets/README.md",
     "results/export/changeit": "results/export/changeit/labels.csv",
 }
-HEADLINES = {"changeit": ("state_precision", "action_precision", "f1"), "whyact": ("accuracy", "f1", "map")}
+REASON_FIGURES = ("accuracy", "f1", "map")
 
 
 def claim_results(is_demo: bool, dry_run: bool) -> None:
@@ -41,24 +45,31 @@ def mark_results(is_demo: bool) -> None:
 
 def print_scores(since: float) -> None:
     """End a run with the scores that it computed, and where to find them."""
-    for paper, names in HEADLINES.items():
+    for paper, lines_of in (("changeit", closing_lines), ("whyact", _reason_lines)):
         path = RESULTS / paper / "metrics.json"
-        if (metrics := read_record(path)) and path.stat().st_mtime >= since:
-            note = (
-                "the DEMO, whose data the workflow made"
-                if metrics["dataset"] == "demo"
-                else f"{metrics['dataset']} data"
-            )
-            lines = [
-                f"\n{paper} on {note}" + ("" if metrics.get("complete", True) else " (INCOMPLETE: videos are pending)")
-            ]
-            lines.append(" " * 32 + "".join(f"{name:>18}" for name in names))
-            for method, scores in metrics["methods"].items():
-                label = method + " (default)" * (method == metrics["default_method"])
-                cells = ("-" if scores.get(name) is None else f"{scores[name]:.2f}" for name in names)
-                lines.append(f"  {label:<30}" + "".join(f"{cell:>18}" for cell in cells))
-            lines += [f"{name} has no answers: {problem}." for name, problem in metrics.get("problems", {}).items()]
-            print("\n".join(lines), f"Results: {path.parent.absolute()}\n", sep="\n", flush=True)
+        # A run that was asked for single categories ends with theirs.
+        files = [path] if _is_new(path, since) else [f for f in path.parent.glob("*/metrics.json") if _is_new(f, since)]
+        for file in sorted(files):
+            metrics = read_record(file)
+            if paper == "changeit" and "answers" not in metrics:
+                continue  # release 0.1 wrote it, and this run was asked for something else
+            kind = metrics["dataset"]
+            note = "the DEMO, whose data the workflow made" if kind == "demo" else f"{kind} data"
+            pending = "" if metrics.get("complete", True) else " (INCOMPLETE: videos are pending)"
+            lines = [f"\n{paper} on {note}{pending}", *lines_of({"categories": {file.parent.name: metrics}} | metrics)]
+            print(*lines, f"Results: {file.parent.absolute()}\n", sep="\n", flush=True)
+
+
+def _is_new(file: Path, since: float) -> bool:
+    return bool(read_record(file)) and file.stat().st_mtime >= since
+
+
+def _reason_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
+    yield " " * 32 + "".join(f"{name:>18}" for name in REASON_FIGURES)
+    for method, scores in metrics["methods"].items():
+        label = method + " (default)" * (method == metrics["default_method"])
+        cells = ("-" if scores.get(name) is None else f"{scores[name]:.2f}" for name in REASON_FIGURES)
+        yield f"  {label:<30}" + "".join(f"{cell:>18}" for cell in cells)
 
 
 def print_errors(since: float) -> None:

@@ -55,6 +55,7 @@ class Parts:
             computed |= {file for place, file in enumerate(chain) if not computed.isdisjoint(chain[place:])}
         self.shown = [file for file in known if file in computed]
         self.waiting = [file for file in self.named if file not in computed and file.name == "metrics.json"]
+        self._without_pixels = study.without_pixels
         self._awaited = {*self.named, *asked}
 
     def inputs(self, files: Iterable[Path]) -> list[Path]:
@@ -73,4 +74,5 @@ class Parts:
     def pictures(self) -> list[Path]:
         """What is computed for the report alone."""
         names = [file.parent.name for file in self.shown if file == stages(file.parent.name)[-1]]
+        names = [name for name in names if name not in self._without_pixels]
         return [*map(frames_of, names), *([CLIP_FRAMES, OBJECTS] if self.whyact else [])]

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from vidcause.changeit.evaluation.tables import HEADLINES, TITLES, low_ceilings
 from vidcause.changeit.methods import METHODS
 from vidcause.changeit.paper_figures import table_2, table_4
 from vidcause.errors import UserError
@@ -28,7 +29,12 @@ def describe(name: str) -> dict[str, Any]:
 def methods(metrics: dict[str, Any], printed: dict[str, Any]) -> dict[str, Any]:
     """The table of methods. `printed` are the paper's state and action precision."""
     rows = [scores | describe(name) | {"printed": printed.get(name)} for name, scores in metrics["methods"].items()]
+    titles = {name: TITLES[name] for name in HEADLINES} | {"f1": "F1 over seconds"}
+    columns = {name: title for name, title in titles.items() if any(row[name] is not None for row in rows)}
     return metrics | {
+        "columns": columns,
+        "sizes": {name: max(row["n"][name] for row in rows) for name in columns},
+        "ceiling": low_ceilings(metrics, list(columns)),
         "rows": sorted(rows, key=lambda row: row["trivial"]),
         "has_printed": bool(printed),
         "not_run": {name: figures for name, figures in printed.items() if name not in metrics["methods"]},
@@ -43,7 +49,9 @@ def category_page(site: Site, name: str, parts: list[Path]) -> dict[str, Any]:
     category |= {"metrics": None, "relevance": None, "statuses": table[["status", "reason"]]}
     category["problem"] = read_json(evaluated)["problem"] if evaluated in parts else None
     has_answers, training = evaluated in parts and not category["problem"], {}
-    if relevance in parts and len(scored := pd.read_parquet(relevance).astype({"threshold": float})):
+    if relevance in parts and len(
+        scored := pd.read_parquet(relevance).astype({"threshold": float}).dropna(subset="score")
+    ):
         table = table.merge(scored, how="left", on="video_id")
         threshold = next(iter(scored.threshold.dropna()), None)
         chart = charts.histogram(scored.score.to_numpy(), threshold)

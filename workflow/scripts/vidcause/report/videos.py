@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vidcause.changeit.dataset import lacks_pixels
 from vidcause.changeit.sheet import STATES
 from vidcause.files import read_json
 from vidcause.plugins import folder_name
@@ -16,10 +17,10 @@ from vidcause.report.site import Site, number
 TIMELINE_POINTS = 240  # about one for each two pixels of a card
 
 
-def read_answers(folder: Path) -> pd.DataFrame:
-    """The predictions of the default method's first seed."""
+def read_answers(folder: Path, name: str = "predictions") -> pd.DataFrame:
+    """The predictions, or the occurrences, of the default method's first seed."""
     method = read_json(folder / "metrics.json")["default_method"]
-    return pd.read_parquet(folder / "predictions.parquet", filters=[("method", "==", method), ("seed", "==", 0)])
+    return pd.read_parquet(folder / f"{name}.parquet", filters=[("method", "==", method), ("seed", "==", 0)])
 
 
 def timelines(seconds: pd.DataFrame) -> dict[str, dict[str, Any]]:
@@ -43,8 +44,8 @@ def runs(labels: np.ndarray) -> list[list[int]]:
     return [[int(labels[start]), start, stop] for start, stop in pairwise(edges) if labels[start]]
 
 
-def _found(site: Site, folder: Path, frames: Path) -> dict[str, dict[str, Any]]:
-    answers, pictures = read_answers(folder), read_json(frames)["frames"]
+def _found(site: Site, folder: Path, frames: Path | None) -> dict[str, dict[str, Any]]:
+    answers, pictures = read_answers(folder), read_json(frames)["frames"] if frames else {}
     seconds = pd.read_parquet(
         folder / folder_name(answers.method.iloc[0]) / "seconds.parquet", filters=[("seed", "==", 0)]
     )
@@ -53,9 +54,13 @@ def _found(site: Site, folder: Path, frames: Path) -> dict[str, dict[str, Any]]:
         moments = [
             {"at": row[f"{name}_s"], "start": row[f"{name}_start_s"], "stop": row[f"{name}_stop_s"]}
             | {"frame": site.copy(picture)}
-            for name, picture in zip(STATES, pictures[row["video_id"]], strict=True)
+            for name, picture in zip(STATES, pictures.get(row["video_id"], [None] * 3), strict=True)
         ]
         found[row["video_id"]] |= {"confidence": number(row["confidence"]), "moments": moments}
+        found[row["video_id"]] |= {"found": row["found"], "given": row["given"], "occurrences": []}
+    for row in read_answers(folder, "occurrences").to_dict("records"):
+        spans = [[row[f"{name}_start_s"], row[f"{name}_stop_s"]] for name in STATES]
+        found[row["video_id"]]["occurrences"].append([None if pd.isna(span[0]) else span for span in spans])
     for video_id, rows in pd.read_parquet(folder / "truth.parquet").groupby("video_id"):
         found[video_id]["truth"] = runs(rows.label.to_numpy())
     return found
@@ -63,7 +68,9 @@ def _found(site: Site, folder: Path, frames: Path) -> dict[str, dict[str, Any]]:
 
 def records(site: Site, folder: Path, table: pd.DataFrame, frames: Path | None) -> list[dict[str, Any]]:
     """Every row of videos.parquet, joined with its relevance. The most confident comes first."""
-    found = _found(site, folder, frames) if frames else {}
+    table = table.assign(no_pixels=lacks_pixels(table))
+    has_pixels = not table.no_pixels[table.status == "kept"].all()
+    found = _found(site, folder, frames if has_pixels else None) if frames else {}
     videos = [
         {
             "id": row["video_id"],
@@ -74,6 +81,7 @@ def records(site: Site, folder: Path, table: pd.DataFrame, frames: Path | None) 
             "duration": number(row["duration_s"]),
             "relevance": number(row["score"]),
             "below": bool(row["score"] < row["threshold"]),
+            "noPixels": row["no_pixels"],
             **site.source(row["path"], row["url"]),
             **found.get(row["video_id"], {}),
         }

@@ -1,4 +1,4 @@
-"""A features file: `time_s` and a float16 `embedding` for each second."""
+"""A features file: `time_s` and an `embedding` for each second, in float16 unless it is a user's own."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import DTypeLike
 
 from vidcause import trace
 from vidcause.errors import UserError
@@ -21,14 +22,16 @@ def copy_path(features: Path, copy: int) -> Path:
 
 
 @contextmanager
-def features_writer(path: Path, precision: str) -> Iterator[Callable[[np.ndarray], None]]:
+def features_writer(
+    path: Path, precision: str, dtype: DTypeLike = np.float16
+) -> Iterator[Callable[[np.ndarray], None]]:
     """Yield a function that appends rows. The file appears only if the block succeeds."""
     held: list[np.ndarray] = []
     writer, written = None, 0
 
     def flush() -> None:
         nonlocal writer, written
-        rows = np.concatenate(held).astype(np.float16)
+        rows = np.concatenate(held).astype(dtype)
         if not np.isfinite(rows).all():
             raise UserError("The encoder gave values that are not finite in float16. Try `precision: float32`.")
         columns = {
@@ -55,7 +58,7 @@ def features_writer(path: Path, precision: str) -> Iterator[Callable[[np.ndarray
 
 
 def read_features(path: Path) -> np.ndarray:
-    """Seconds × width, float16."""
+    """Seconds × width."""
     trace.relies_on([path])
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
@@ -67,3 +70,7 @@ def read_features(path: Path) -> np.ndarray:
 
 def read_precision(path: Path) -> str:
     return str(pq.read_schema(path).metadata[b"precision"].decode())
+
+
+def read_shape(path: Path) -> tuple[int, int]:
+    return pq.read_metadata(path).num_rows, pq.read_schema(path).field("embedding").type.list_size

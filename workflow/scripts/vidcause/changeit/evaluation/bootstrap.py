@@ -45,7 +45,8 @@ def interval(values: np.ndarray, videos: int, lowest: float) -> list[float]:
     Draws from three hits are all hits, which is no certainty. So the interval also leaves room for the largest share of
     quite different videos that so few could all have missed. For hits alone, that is Clopper and Pearson's interval.
     """
-    low, high = np.quantile(values, [TAIL, 1 - TAIL])
+    # Centred, since repeated videos raise an interpolated precision.
+    low, high = np.quantile(values - values.mean() + values[0], [TAIL, 1 - TAIL]).clip(lowest, 1)
     unseen = 1 - TAIL ** (1 / max(1, videos))
     return [
         float(min(low, values[0] + unseen * (lowest - values[0]))),
@@ -73,12 +74,13 @@ def summarise(outcomes: pd.DataFrame, methods: list[str]) -> dict[str, Any]:
     for _, category in outcomes.assign(place=places).groupby("category"):
         figures = {}
         for method, rows in category[category.method.isin(methods)].groupby("method"):
-            runs = []
+            runs, sizes = [], []
             for seed, own in rows.groupby("seed"):
                 run = Run(own)
                 runs.append(run.figures(draws[:, own.place]))
+                sizes.append(run.sizes())
                 seeds[method][seed].append(runs[-1][0])
-            figures[method] = known_mean(np.array(runs)), run.sizes()
+            figures[method] = known_mean(np.array(runs)), np.max(sizes, 0)
             means[method].add(*figures[method])
         for method in differences.keys() & figures.keys() if methods[0] in figures else ():
             differences[method].add(figures[methods[0]][0] - figures[method][0], figures[method][1])

@@ -8,7 +8,8 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from vidcause.changeit.evaluation.outcomes import MEANS, OVERLAPS, PHASES
+from vidcause.changeit.evaluation.outcomes import MEANS, OVERLAPS
+from vidcause.changeit.labels import PHASES
 
 MAPS = tuple(f"map_{least}" for least in OVERLAPS)
 F1S = tuple(f"f1_{name}" for name in PHASES)

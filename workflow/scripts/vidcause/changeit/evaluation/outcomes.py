@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vidcause.changeit.annotations import ACTION, END, INITIAL
-from vidcause.changeit.labels import Labels, Span
+from vidcause.changeit.annotations import ACTION
+from vidcause.changeit.labels import PHASES, Labels, Span, from_seconds
 
-PHASES = {"initial": INITIAL, "action": ACTION, "end": END}
 OVERLAPS = (0.1, 0.3, 0.5)  # the intersections over union at which an occurrence counts for mAP
 MEANS = ("state_precision", "action_precision", "action_iou")  # figures that are a mean over videos
 Row = Mapping[str, Any]
@@ -28,6 +27,8 @@ def judge(
 
     `answers` has a row for each video and the columns of predictions.parquet that the method fills; a figure whose
     column is absent is NaN throughout. A video with no answer is a miss. `seconds` are the label given to each second.
+
+    mAP ranks the `occurrences` and, of a video with none, its answer: no method's threshold for `found` cuts it short.
     """
     answered = {row["video_id"]: row for row in answers[answers.video_id.isin(truth)].to_dict("records")}
     occurrences = answers if occurrences is None else occurrences
@@ -47,13 +48,26 @@ def judge(
         if "confidence" in answers:
             row["confidence"] = _confidence(answer)
         if has_intervals and ACTION in labels.known:
-            row |= _detections(labels.of(ACTION), found[video_id])
+            row |= _detections(labels.of(ACTION), found[video_id] or [answer] * pd.notna(answer.get("action_start_s")))
             if labels.of(ACTION):
                 row["action_iou"] = max(_overlap(span, answer) for span in labels.of(ACTION))
         if seconds:
             row |= _agreement(labels, seconds[video_id], phases)
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def precision(truth: Sequence[Labels | np.ndarray], seconds: Sequence[Sequence[int]]) -> tuple[float | None, ...]:
+    """State and action precision alone, from three seconds of each video. An array has the label of each second."""
+    hits = [
+        _precisions(
+            labels if isinstance(labels, Labels) else from_seconds(labels.tolist()),
+            {f"{name}_s": second for name, second in zip(PHASES, three, strict=True)},
+            PHASES,
+        )
+        for labels, three in zip(truth, seconds, strict=True)
+    ]
+    return tuple(None if math.isnan(mean) else mean for mean in pd.DataFrame(hits).mean())
 
 
 def overlap(first: tuple[float, float], second: tuple[float, float]) -> float:

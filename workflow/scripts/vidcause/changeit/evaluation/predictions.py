@@ -2,14 +2,12 @@
 
 import pandas as pd
 
-from vidcause.changeit.labels import plain_id
+from vidcause.changeit.labels import PHASES, TIMES, plain_id
 from vidcause.errors import UserError
 from vidcause.tables import labels
 from vidcause.tables.numbers import Numbers
 from vidcause.tables.records import Source, describe_source, read_records
 
-PHASES = labels.NAMES[1:]
-TIMES = [f"{phase}_{part}s" for phase in PHASES for part in ("", "start_", "stop_")]
 WORDS = ["category", "method", "seed", "label", "given"]
 OTHER_NAMES = {
     "video_id": labels.OTHER_NAMES["video_id"],

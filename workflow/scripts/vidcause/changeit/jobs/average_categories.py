@@ -5,27 +5,26 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from vidcause.changeit.metrics import METRICS, mean, summarise
+import pandas as pd
+
+from vidcause.changeit.evaluation.bootstrap import summarise
 from vidcause.errors import UserError
 from vidcause.files import read_json, write_json
 from vidcause.paths import RESULTS
 from vidcause.progress import log
 from vidcause.store import ledger
 
-
-def average_method(categories: list[dict[str, Any]]) -> dict[str, Any]:
-    """Seed by seed, so that the spread is that of the overall figure. Categories with nothing to score stay out."""
-    scored = [category for category in categories if category["seeds"]]
-    runs = zip(*(category["seeds"] for category in scored), strict=True)
-    summary = summarise([{name: mean([seed[name] for seed in run]) for name in METRICS} for run in runs])
-    if best := [category["best_checkpoint_on_test"] for category in scored if "best_checkpoint_on_test" in category]:
-        summary["best_checkpoint_on_test"] = {name: mean([scores[name] for scores in best]) for name in best[0]}
-    return summary | {"categories_scored": len(scored)}
+BEST = "best_checkpoint_on_test"
 
 
-def average(categories: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def average(categories: dict[str, dict[str, Any]], outcomes: pd.DataFrame) -> dict[str, Any]:
     parts = list(categories.values())
-    names = dict.fromkeys(name for part in parts for name in part["methods"])
+    names = list(dict.fromkeys(name for part in parts for name in part["methods"]))
+    scores = summarise(outcomes, names)
+    for name, figures in scores["methods"].items():
+        if best := [found for part in parts if (found := part["methods"].get(name, {}).get(BEST))]:
+            means = pd.DataFrame(best, dtype=float).mean()
+            figures[BEST] = {figure: None if pd.isna(mean) else mean for figure, mean in means.items()}
 
     def total(field: str) -> dict[str, int]:
         return {key: sum(part[field][key] for part in parts) for key in parts[0][field]}
@@ -35,11 +34,9 @@ def average(categories: dict[str, dict[str, Any]]) -> dict[str, Any]:
         "default_method": parts[0]["default_method"],
         "complete": all(part["complete"] for part in parts),
         "problems": {name: part["problem"] for name, part in categories.items() if part["problem"]},
-        "methods": {
-            name: average_method([p["methods"][name] for p in parts if name in p["methods"]]) for name in names
-        },
-        "videos": total("videos"),
-        "annotated": total("annotated"),
+        **scores,
+        "cross_validation": parts[0]["cross_validation"],
+        **{field: total(field) for field in ("videos", "answers", "annotated")},
         "precisions": sorted({precision for part in parts for precision in part["precisions"]}),
         "categories": categories,
     }
@@ -61,9 +58,9 @@ def set_aside(folder: Path, sheet: tuple[str, ...]) -> None:
         log.info("%s is no longer in the sheet; its results are now in %s.", old.name, target)
 
 
-def main(categories: list[Path], sheet: tuple[str, ...], metrics: Path) -> None:
+def main(categories: list[Path], outcomes: list[Path], sheet: tuple[str, ...], metrics: Path) -> None:
     parts = {path.parent.name: read_json(path) for path in categories}
     if all(part["problem"] for part in parts.values()):
         raise UserError("\n".join(f"{name}: {part['problem']}." for name, part in parts.items()))
-    write_json(metrics, average(parts))
+    write_json(metrics, average(parts, pd.concat(map(pd.read_parquet, outcomes))))
     set_aside(metrics.parent, sheet)

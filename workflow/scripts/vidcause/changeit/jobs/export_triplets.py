@@ -19,7 +19,7 @@ FILE_COLUMNS = [f"{state}_file_name" for state in STATES]
 TEXT_COLUMNS = ["category", "video_id", "title", "url", "method", *(f"{state}_description" for state in STATES)]
 NUMBER_COLUMNS = [
     *(f"{state}_{time}" for state in STATES for time in ("s", "start_s", "stop_s")),
-    *("duration_s", "score", "confidence", "relevance", "threshold", "weight"),
+    *("duration_s", "score", "confidence", "relevance", "threshold", "weight", "given"),
 ]
 CARD = """\
 ---
@@ -27,7 +27,8 @@ CARD = """\
 # Changes of state{demo}
 
 {count:,} triplets of frames (initial state, action, end state) in {categories}, mined by vidcause.
-A model chose the frames, and no person has checked them. Videos that do not show the change are included:
+A model chose the frames, and no person has checked them, unless `given` says that they come from labels.
+Videos that do not show the change are included:
 filter by `confidence`. The `test` split, if there is one, holds the annotated videos, which trained nothing.
 The frames remain the property of the videos' owners.
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from vidcause import trace
+from vidcause.changeit.dataset import lacks_pixels
 from vidcause.changeit.stills import predicted_stills
 from vidcause.files import write_json
 from vidcause.media.video.stills import is_whole, save_stills
@@ -12,11 +13,14 @@ from vidcause.progress import log
 
 
 def main(videos: Path, predictions: Path, manifest: Path) -> None:
-    wanted = predicted_stills(pd.read_parquet(videos), pd.read_parquet(predictions, filters=[("seed", "==", 0)]))
+    table = pd.read_parquet(videos)
+    featured = set(table.video_id[lacks_pixels(table)])
+    wanted = predicted_stills(table, pd.read_parquet(predictions, filters=[("seed", "==", 0)]))
     frames, left_out, awaited = save_stills(wanted), {}, []
     for name, _, path, _ in wanted:
         if not all(map(is_whole, frames[name])):
             left_out[name] = "undecodable" if path and Path(path).exists() else "video file deleted"
+            left_out[name] = "features alone" if name in featured else left_out[name]
             log.warning("%s: '%s' is left out (%s).", videos.parent.name, name, left_out[name])
             awaited += [Path(path)] if path else []
             del frames[name]

@@ -23,7 +23,7 @@ def plot(group: str, runs: dict[str, dict[str, Any]], reference: dict[str, Any],
         for number, method in enumerate(methods):
             colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
             points = [
-                (x + 0.08 * number, scores[method][metric], scores[method][f"{metric}_spread"])
+                (x + 0.08 * number, scores[method][metric], scores[method][f"{metric}_spread"] or 0)
                 for x, scores in enumerate(runs.values())
                 if scores.get(method, {}).get(metric) is not None
             ]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from vidcause import trace
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL, LABELS, annotation_files, read_labels
-from vidcause.changeit.metrics import LENGTH_TOLERANCE_S, mean
+from vidcause.changeit.labels import LENGTH_TOLERANCE_S
 from vidcause.changeit.settings import Name
 from vidcause.errors import UserError, first_problem
 from vidcause.files import write_json
@@ -96,13 +96,15 @@ def main(exports: list[Path], folder: Path, summary: Path) -> None:
         video = _parse(Sampled, task.data, task.source)
         answers = [labels_of(annotation, video.seconds, task.source) for annotation in task.annotations]
         labels[video.category, video.video_id] = majority(answers).tolist()
-        agreements.append(mean([float(np.mean(one == other)) for one, other in combinations(answers, 2)]))
+        if answers[1:]:
+            agreements.append(np.mean([one == other for one, other in combinations(answers, 2)]))
     if not labels:
         raise UserError(f"{', '.join(map(str, exports))}: none of the {len(tasks)} tasks is annotated.")
 
     files, counts = write_new(labels, folder), Counter(category for category, _ in labels)
     skipped = len(tasks) - len(labels)
     trace.relies_on(files)
-    write_json(summary, {"annotated": counts, "skipped": skipped, "agreement": mean(agreements)})
+    agreement = np.mean(agreements) if agreements else None
+    write_json(summary, {"annotated": counts, "skipped": skipped, "agreement": agreement})
     for category, count in counts.items():
         log.info("%s: %d annotated videos. Put %s in the sheet's `annotations`.", category, count, folder / category)

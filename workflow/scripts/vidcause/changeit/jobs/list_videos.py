@@ -2,40 +2,32 @@
 
 from pathlib import Path
 
-from vidcause import trace
-from vidcause.changeit.annotations import annotation_files, read_labels
 from vidcause.changeit.holdout import Annotated, AnnotatedSources
+from vidcause.changeit.labels import check_labels
+from vidcause.changeit.listing import cap
 from vidcause.corpus.plan import write_plan
 from vidcause.corpus.sources import list_videos, listing_paths
-from vidcause.corpus.video import Video
 from vidcause.progress import log
 from vidcause.settings import Download
-
-
-def cap(videos: list[Video], limit: int, spared: dict[str, str]) -> list[Video]:
-    """Keep the first `limit` training videos, and every one that is held out."""
-    trainable = [video.video_id for video in videos if video.status == "kept" and video.video_id not in spared]
-    excess = set(trainable[limit:])
-    return [video.marked("dropped", "over max_videos") if video.video_id in excess else video for video in videos]
 
 
 def main(
     category: str,
     sources: tuple[str, ...],
+    examples: Path | None,
     annotations: Path | None,
     video_folder: Path | None,
     max_videos: int | None,
     annotated: list[AnnotatedSources],
+    spared: list[str],
     shard_size: int,
     download: Download,
     plan: Path,
 ) -> None:
-    with trace.tracing(None):  # labels change no list, but a bad file should stop the run now and not days later
-        for file in annotation_files(annotations).values():
-            read_labels(file)
     videos = list_videos(sources, download, video_folder)
+    check_labels(category, examples, annotations, [video.video_id for video in videos])
     if max_videos:
-        videos = cap(videos, max_videos, Annotated(annotated).held_out(category, videos))
+        videos = cap(videos, max_videos, [*Annotated(annotated).held_out(category, videos), *spared])
     if videos:
         log.info("%s: %d videos listed", category, len(videos))
     else:

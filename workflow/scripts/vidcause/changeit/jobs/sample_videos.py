@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vidcause import trace
-from vidcause.changeit.annotations import annotation_files
 from vidcause.changeit.dataset import kept_videos
+from vidcause.changeit.labels import labelled_ids, plain_id
 from vidcause.changeit.sheet import Category
 from vidcause.cores import job_cores
 from vidcause.errors import BadVideo
@@ -50,11 +50,13 @@ def preview_seconds(preview: Path) -> int:
 
 def main(videos: Path, category: Category, size: int, seed: int, manifest: Path) -> None:
     table = kept_videos(videos).drop_duplicates("key").set_index("video_id")
-    drawn, annotated = draw_sample(table.index, size, seed), annotation_files(category.annotations)
+    drawn = draw_sample(table.index, size, seed)
+    sheets = filter(None, (category.annotations, category.examples))
+    annotated = {name for source in sheets for name in labelled_ids(source, category.name)}
     if len(drawn) == len(table):
         log.warning("%s: the sample takes all %d videos, and annotated ones train nothing.", category.name, len(drawn))
     store = Store("previews")
-    previews = {name: store.path(table.key[name], ".mp4") for name in drawn if name not in annotated}
+    previews = {name: store.path(table.key[name], ".mp4") for name in drawn if plain_id(name) not in annotated}
     sources = {name: Path(table.path[name]) for name in previews if isinstance(table.path[name], str)}
     wanted = [name for name in sources if sources[name].exists() and not preview_seconds(previews[name])]
 

@@ -26,7 +26,7 @@ class Example:
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """All that a method may learn from. No annotated video is in it."""
+    """All that a method may learn from. No video that it will be scored on is in it."""
 
     videos: list[np.ndarray]  # seconds × width each, with no labels
     guides: Guides
@@ -72,7 +72,9 @@ class Checkpoint:
 class ChangeMethod(Method):
     """Finds a change of state. To add one, extend this class, and name it in the config as `module:Class`."""
 
-    needs: ClassVar[tuple[str, ...]] = ()  # of a category: any of "phrases", "exemplars" and "examples"
+    # Of a category: any of "phrases", "exemplars" and "examples", or "guidance" for one of the three.
+    needs: ClassVar[tuple[str, ...]] = ()
+    ignores_labels: ClassVar[bool] = False  # then the examples that show the change are among its `videos` too
     seeded: ClassVar[bool] = False  # whether another seed gives another result
     finds_action: ClassVar[bool] = True
     printed: ClassVar[tuple[float, float | None] | None] = None  # state and action precision in the paper's table 2

@@ -1,6 +1,7 @@
 """Methods that learn nothing (section 5.4)."""
 
 import zlib
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -68,10 +69,12 @@ class Random(ChangeMethod):
     about = "Three random seconds, in order"
     is_baseline = is_trivial = seeded = True
     printed = (0.15, 0.41)
+    version = 2
 
     def fit(self, data: TrainingSet, seed: int) -> Weights:
         return {"seed": np.array([seed])}
 
     def score(self, weights: Weights, features: np.ndarray) -> Scores:
         rng = np.random.default_rng([int(weights["seed"][0]), zlib.crc32(features[:1].tobytes()), len(features)])
-        return Scores.without_background(-rng.exponential(size=(len(features), 3)))
+        scores = Scores.without_background(-rng.exponential(size=(len(features), 3)))
+        return replace(scores, confidence=rng.random())  # the best of its scores would grow with the video's length

@@ -27,7 +27,7 @@ class Clustering(ChangeMethod):
     """
 
     about = "Discriminative clustering (Alayrac et al.)"
-    learns = seeded = True
+    learns = seeded = ignores_labels = True
     printed, stands_in_for = (0.30, 0.59), "Alayrac et al."
 
     @property

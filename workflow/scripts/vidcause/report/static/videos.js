@@ -4,15 +4,20 @@
 const MOMENTS = ["initial", "action", "end"];
 const NAMES = ["Initial", "Action", "End"];
 
+/** Features alone have nothing to play. */
+const opens = (video) => !video.noPixels || video.url;
+
 function frame(video, index) {
   const { at, frame: picture } = video.moments[index];
-  const right = video.truth?.some(([label, start, stop]) => label === index + 1 && start <= at && at < stop);
-  const verdict = video.truth && (right ? "agrees with the ground truth" : "differs from the ground truth");
+  const labelled = (video.truth ?? []).filter(([label]) => label === index + 1);
+  const right = labelled.some(([, start, stop]) => start <= at && at < stop);
+  const verdict = labelled.length > 0 && (right ? "agrees with the ground truth" : "differs from the ground truth");
+  // Second t is the frame at t + 0.5 s.
+  const click = () => opens(video) && play(video, at + 0.5);
   return html(
-    "button",
-    // Second t is the frame at t + 0.5 s.
-    { class: `frame ${MOMENTS[index]}`, title: verdict, click: () => play(video, at + 0.5) },
-    html("span", { class: "picture" }, picture ? html("img", { src: picture, alt: "" }) : "No frame"),
+    opens(video) ? "button" : "div",
+    { class: `frame ${MOMENTS[index]}`, title: verdict, click },
+    !video.noPixels && html("span", { class: "picture" }, picture ? html("img", { src: picture, alt: "" }) : "No frame"),
     html(
       "span",
       { class: "caption" },
@@ -36,6 +41,7 @@ function lane(video, index, bytes) {
     { class: `lane ${MOMENTS[index]}` },
     (video.truth ?? []).filter(([label]) => label === index + 1).map(([, from, to]) => span("truth", from, to)),
     svg("svg", { viewBox: `0 0 ${points} 255`, preserveAspectRatio: "none" }, svg("path", { d: `${outline}V255Z` })),
+    video.occurrences.map((phases) => phases[index] && span("occurrence", ...phases[index])),
     span("interval", start, stop),
     html("i", { class: "pin", style: `left:${share(at + 0.5)}` }),
   );
@@ -52,7 +58,7 @@ function timeline(video) {
     cursor.style.left = `${100 * shareAt(event)}%`;
     cursor.dataset.time = clock(shareAt(event) * video.seconds);
   };
-  const click = (event) => play(video, shareAt(event) * video.seconds);
+  const click = (event) => opens(video) && play(video, shareAt(event) * video.seconds);
   return html(
     "div",
     { class: "timeline", "aria-hidden": "true" }, // the frames give the same to a keyboard and a screen reader
@@ -67,32 +73,46 @@ function videoCard(video) {
     video.title !== video.id && video.id,
     video.relevance != null && `relevance ${video.relevance.toPrecision(3)}`,
     !video.moments && video.duration != null && clock(video.duration),
-    !video.file && video.status === "kept" && "video deleted",
+    !video.file && !video.noPixels && video.status === "kept" && "video deleted",
   ];
-  const tag = video.below ? "below θ" : video.status !== "kept" && video.status;
+  const tags = [
+    video.given && "given",
+    video.found === false && (video.given ? "no change" : "not found"),
+    video.occurrences?.length > 1 && `${video.occurrences.length} times`,
+    video.truth?.length === 0 && "annotated: no change",
+    video.below && "below θ",
+    video.status !== "kept" && video.status,
+  ];
   return html(
     "article",
-    { class: "card" },
+    { class: video.found === false ? "card unfound" : "card" },
     html(
       "header",
       {},
       html("h3", { title: video.title, dir: "auto" }, video.title),
       video.moments
-        ? html("span", { class: "score" }, html("small", {}, "confidence "), figure(video.confidence))
+        ? !video.given && html("span", { class: "score" }, html("small", {}, "confidence "), figure(video.confidence))
         : (video.file || video.url) && html("button", { class: "link", click: () => play(video, 0) }, "Play"),
     ),
-    html("p", { class: "facts" }, facts.filter(Boolean).join(" · "), " ", tag && html("span", { class: "tag" }, tag)),
+    html(
+      "p",
+      { class: "facts" },
+      facts.filter(Boolean).join(" · "),
+      tags.filter(Boolean).flatMap((tag) => [" ", html("span", { class: "tag" }, tag)]),
+    ),
     video.reason && html("p", { class: "why-not" }, video.reason),
     video.moments && [html("div", { class: "frames" }, MOMENTS.map((_, index) => frame(video, index))), timeline(video)],
   );
 }
 
 const videos = embedded("records");
-const scored = videos.filter((video) => video.moments);
+const scored = videos.filter((video) => video.moments && !video.given);
 browse({
   views: {
     "Most confident": scored,
     "Least confident": [...scored].reverse(),
+    "Not found": scored.filter((video) => !video.found),
+    Given: videos.filter((video) => video.given),
     Annotated: scored.filter((video) => video.truth),
     Kept: videos.filter((video) => video.status === "kept" && !video.moments),
     "Below θ": videos.filter((video) => video.below).sort((a, b) => a.relevance - b.relevance),

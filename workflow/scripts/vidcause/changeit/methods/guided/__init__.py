@@ -9,7 +9,16 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import expit, log_expit, log_softmax
 
-from vidcause.changeit.methods.base import ChangeMethod, Checkpoint, Scores, TrainingSet, Weights, moments, standardise
+from vidcause.changeit.methods.base import (
+    ChangeMethod,
+    Checkpoint,
+    NotApplicable,
+    Scores,
+    TrainingSet,
+    Weights,
+    moments,
+    standardise,
+)
 from vidcause.changeit.methods.guided.chain import posteriors
 from vidcause.changeit.methods.guided.discriminant import apply_discriminant, fit_discriminant
 from vidcause.changeit.methods.guided.prior import LIMIT, calibrate, centre, prior_logits
@@ -28,12 +37,15 @@ CONFIDENCE_PHASE_WEIGHT = 0.3  # the object's presence counts most, since some c
 class Guided(ChangeMethod):
     about = "Self-trained, guided by the descriptions"
     learns = True
+    needs = ("guidance",)
 
     @property
     def epochs(self) -> int:
         return ROUNDS
 
     def fit(self, data: TrainingSet, seed: int) -> Iterator[Checkpoint]:
+        if not data.guides:
+            raise NotApplicable("it needs phrases or exemplars")
         if len(data.videos) < MIN_VIDEOS:
             yield Checkpoint(lambda: dict(data.guides))
             return

@@ -24,7 +24,7 @@ from vidcause.changeit.similarity import EXEMPLARS, similarities
 class Paper(ChangeMethod):
     about = "The paper's method"
     Settings = PaperSettings
-    learns = wants_gpu = seeded = True
+    learns = wants_gpu = seeded = ignores_labels = True
     printed = (0.35, 0.68)
 
     @property
