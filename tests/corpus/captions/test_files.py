@@ -259,8 +259,10 @@ def test_a_speakers_label_changes_no_word_or_time(label):
     assert read(srt([f"{label}I clean.", "It is dirty."])) == read(srt(["I clean.", "It is dirty."]))
 
 
-def test_a_label_in_small_letters_is_known_by_coming_back():
-    assert said(read(srt(["ann lee: One.", "ann lee: Two.\nBob: Hm.", "ann lee: Three."]))) == "One. Two. Hm. Three."
+@pytest.mark.parametrize("name", ["ann lee", "You"])
+def test_a_label_that_is_unlike_a_name_is_known_by_coming_back(name):
+    screens = [f"{name}: One.", f"{name}: Two.\nBob: Hm.", f"{name}: Three."]
+    assert said(read(srt(screens))) == "One. Two. Hm. Three."
 
 
 @pytest.mark.parametrize(
@@ -273,6 +275,7 @@ def test_a_label_in_small_letters_is_known_by_coming_back():
         "At 10:30 sharp.",
         "I bought it in\nParis: a lamp.",
         "Two things matter: dust.",
+        "TWO THINGS MATTER: DUST.",
     ],
 )
 def test_speech_before_a_colon_stays(text):
