@@ -15,7 +15,7 @@ from vidcause.changeit.evaluation.outcomes import precision
 from vidcause.changeit.labels import Labels, read_category_labels
 from vidcause.changeit.methods.base import ChangeMethod, NotApplicable, Weights, checkpoints
 from vidcause.changeit.options import METHOD_FILES, MethodOptions
-from vidcause.changeit.ordering import best_triple
+from vidcause.changeit.predict import predict
 from vidcause.changeit.training import Answers, Material, apply, joined
 from vidcause.changeit.weights import write_weights
 from vidcause.errors import UserError
@@ -119,7 +119,8 @@ def _fit(
         curve.append({"seed": seed, "epoch": epoch, **checkpoint.losses})
         if probe:
             weights = checkpoint.weights()
-            seconds = [best_triple(method.score(weights, material.features[name]).log_scores) for name in probe]
+            answers = (predict(method.score(weights, material.features[name])) for name in probe)
+            seconds = [(answer.initial_s, answer.action_s, answer.end_s) for answer in answers]
             state, action = precision(list(probe.values()), seconds)
             curve[-1] |= {"test_state_precision": state, "test_action_precision": action}
         progress.advance()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from vidcause.changeit.given import given_answer
 from vidcause.changeit.labels import PHASES, TIMES, Labels
 from vidcause.changeit.methods.base import ChangeMethod, Example, Guides, NotApplicable, Scores, TrainingSet, Weights
-from vidcause.changeit.predict import predict
+from vidcause.changeit.predict import Prediction, occurrences, predict
 
 Features = Mapping[str, np.ndarray]  # seconds × width, by video id
 
@@ -67,21 +67,21 @@ def apply(method: ChangeMethod, weights: Weights, features: Features, given: Map
         if name in given:
             answer, times = given_answer(given[name], own)
         else:
-            answer = asdict(predict(own))
-            answer["found"] = bool(answer["confidence"] >= 0.5)
-            times = [answer] * answer["found"]
+            answer, times = asdict(predict(own)), list(map(asdict, occurrences(own)))
         about = {"video_id": name, "given": name in given}
         predictions.append({"video_id": name} | answer | about)
         found += [time | about for time in times]
-    types = {"video_id": "str", **dict.fromkeys(TIMES, "Int64"), "confidence": float, "given": bool}
-    occurrences = pd.DataFrame(found, columns=list(types)).astype(types)
-    whole = {"video_id": "str", **dict.fromkeys(TIMES, int), "score": float, "confidence": float}
-    whole |= {"found": bool, "given": bool}
-    return Answers(pd.DataFrame(predictions, columns=list(whole)).astype(whole), occurrences, _seconds(scores))
+    each = {"video_id": "str", **dict.fromkeys(TIMES, "Int64"), "confidence": float, "given": bool}
+    best = {"video_id": "str", **get_type_hints(Prediction), "given": bool}
+    return Answers(_table(predictions, best), _table(found, each), _seconds(scores))
 
 
 def joined(parts: Iterable[Answers]) -> Answers:
     return Answers(*(pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True)))
+
+
+def _table(rows: list[dict[str, Any]], types: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.Series([row[name] for row in rows], dtype=kind) for name, kind in types.items()})
 
 
 def _seconds(scores: Mapping[str, Scores]) -> pd.DataFrame:
@@ -90,5 +90,7 @@ def _seconds(scores: Mapping[str, Scores]) -> pd.DataFrame:
     table = pd.DataFrame({"video_id": pd.Series(["", *scores], dtype="str").repeat(lengths).array})
     table["time_s"] = np.concatenate([np.arange(length, dtype=np.int32) for length in lengths])
     table[list(PHASES)] = np.exp(np.concatenate([video.log_scores for video in videos]), dtype=np.float32)
+    evidence = [np.exp(video.log_scores) if video.evidence is None else video.evidence for video in videos]
+    table[[f"{phase}_evidence" for phase in PHASES]] = np.concatenate(evidence, dtype=np.float32)
     table["label"] = np.concatenate([video.labels for video in videos]).astype(np.int8)
     return table
