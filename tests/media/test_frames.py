@@ -1,5 +1,4 @@
 import errno
-import io
 import os
 from pathlib import Path
 
@@ -9,15 +8,15 @@ import pytest
 
 from support.recordings import ffmpeg, sample
 from vidcause.errors import BadVideo
-from vidcause.media.video import frames
+from vidcause.media.video import container, frames
 
 SECONDS = 6
 
 
 def on_screen(path):
     """The slow way: decode everything, and take the last frame shown by each half second."""
-    with av.open(str(path)) as container:
-        decoded, rate = list(container.decode(video=0)), container.streams.video[0].guessed_rate
+    with av.open(str(path)) as file:
+        decoded, rate = list(file.decode(video=0)), file.streams.video[0].guessed_rate
     in_order = path.suffix in (".avi", ".h264", ".mpg")  # these stamp no frame with its time
     times = np.array([n / rate if in_order else frame.time - decoded[0].time for n, frame in enumerate(decoded)], float)
     moments = np.arange(0.5, times[-1] + 1 / rate)
@@ -155,7 +154,7 @@ def test_one_failed_read_anywhere_is_no_fault_of_the_video(suffix, monkeypatch):
     ffmpeg(f"-f lavfi -i testsrc2=s=160x90:d=3 -c:v mpeg4 -q:v 2 a.{suffix}")
     reads, failing = 0, None
 
-    class Disk(io.FileIO):
+    class Disk(container._File):
         def read(self, size):
             nonlocal reads
             if (reads := reads + 1) == failing:
@@ -167,9 +166,25 @@ def test_one_failed_read_anywhere_is_no_fault_of_the_video(suffix, monkeypatch):
             buffer[: len(data)] = data
             return len(data)
 
-    monkeypatch.setattr(Path, "open", lambda path, *_, **__: Disk(path))
+    monkeypatch.setattr(container, "_File", Disk)
     assert len(sample(f"a.{suffix}")) == 3 and reads > 8
     for failing in range(1, reads + 1):  # noqa: B007
         reads = 0
         with pytest.raises(OSError, match=f"Input/output error: 'a.{suffix}'"):
             sample(f"a.{suffix}")
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv", "ts", "avi", "flv"])
+def test_a_damaged_file_gives_frames_or_its_own_failure_and_never_stops_the_run(suffix):
+    ffmpeg(f"-f lavfi -i testsrc2=s=32x32:d=2 -c:v libx264 -g 20 whole.{suffix}")
+    whole, rng, outcomes = Path(f"whole.{suffix}").read_bytes(), np.random.default_rng(0), set()
+    for _ in range(60):
+        data = np.frombuffer(whole, np.uint8)[: rng.choice([len(whole), rng.integers(1, len(whole))])].copy()
+        places = rng.integers(-min(1000, len(data)), min(1000, len(data)), rng.integers(1, 30))  # where the headers are
+        data[places] = rng.choice([0, 255, 127, 64], len(places))
+        data.tofile(f"a.{suffix}")
+        try:
+            outcomes.add(type(sample(f"a.{suffix}")))
+        except BadVideo:
+            outcomes.add(BadVideo)
+    assert outcomes == {list, BadVideo}

@@ -20,6 +20,7 @@ from vidcause.changeit.predict import predict
 from vidcause.changeit.sheet import STATES
 from vidcause.changeit.weights import Trained, is_same_encoder, read_weights
 from vidcause.corpus.features import Features
+from vidcause.corpus.misread import PICTURES
 from vidcause.errors import BadVideo, UserError, suggest
 from vidcause.files import read_record
 from vidcause.media.encoders.families import open_encoder
@@ -185,7 +186,9 @@ def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.nd
     precision = space.config.precision
     path = space.scratch / f"{model.revision}.parquet"
     if space.is_project:
-        path = Features(model, precision).paths(space.video)[0]
+        features = Features(model, precision)
+        PICTURES.check({space.video.key: file}, features.is_squeezed, isolated=False)
+        path = features.paths(space.video)[0]
     if not is_whole(path):
         encoder, progress = open_encoder(model, precision), Progress("Encoding", seconds, "frame")
         request = Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)

@@ -7,6 +7,7 @@ from vidcause.changeit.ordering import MIN_SECONDS, TOO_SHORT
 from vidcause.corpus.features import Features
 from vidcause.corpus.filters import DurationFilter, MotionFilter, own_filters, too_long
 from vidcause.corpus.measurements import Failures, Measurement
+from vidcause.corpus.misread import PICTURES, at_hand
 from vidcause.corpus.video import Video
 from vidcause.media.video.timeline import count_seconds
 from vidcause.models import Model
@@ -44,6 +45,7 @@ class Stages:
         def remaining() -> list[Video]:
             return [video for video in map(self.judge, videos) if video.status == "kept" and video.path]
 
+        PICTURES.check(at_hand(videos), lambda file: any(stream.is_squeezed(file) for stream in self.streams))
         for measurement in self.measurements:
             measurement.measure(remaining())
         for stream in self.streams:

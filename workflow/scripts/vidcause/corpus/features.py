@@ -44,6 +44,11 @@ class Features:
         self._whole.update(path for path in paths if path not in self._whole and is_whole(path))
         return tuple(copy for copy, path in enumerate(paths) if path not in self._whole)
 
+    def is_squeezed(self, file: Path) -> bool:
+        """Whether this file of the store is made of whole pictures, pressed to the model's size."""
+        is_plain = file.parent == self.store.folder and ".copy" not in file.name
+        return is_plain and self.encoder.geometry.shortest_edge is None
+
     def encode(self, videos: list[Video]) -> Iterator[tuple[str, str]]:
         """Compute what the store lacks of these videos, which have paths. Yields each bad video's key and reason."""
         wanted = list({video.key: video for video in videos if self.missing(video)}.values())

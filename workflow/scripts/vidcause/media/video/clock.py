@@ -64,7 +64,8 @@ def vacancies(times: np.ndarray, step_s: float, reach: int) -> np.ndarray:
     near = np.searchsorted(after, numbers + reach) - np.searchsorted(after, numbers - reach + 1)
     counts = np.minimum(near, np.round(gaps / step_s).astype(int) - 1)
     holes = [known[n] + step_s * np.arange(1, counts[n] + 1) for n in np.flatnonzero(counts > 0)]
-    return np.concatenate([*holes, known[-1] + step_s * np.arange(1, np.sum(after == len(known) - 1) + 1)])
+    at_end = min(np.sum(after == len(known) - 1), len(after) - sum(map(len, holes)))
+    return np.concatenate([*holes, known[-1] + step_s * np.arange(1, at_end + 1)])
 
 
 def _wild(stamps: np.ndarray, keyframes: np.ndarray, packets: Packets) -> np.ndarray:

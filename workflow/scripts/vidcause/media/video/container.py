@@ -1,5 +1,7 @@
 """Opens a file, and picks the streams that a player would."""
 
+import errno
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,14 +26,25 @@ class Track(NamedTuple):
     channels: int
 
 
+class _File(io.FileIO):
+    """Python does the reading. FFmpeg would take a failed read for the file's end, and calls some bad files EIO."""
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        try:
+            return super().seek(offset, whence)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.EOVERFLOW):
+                raise
+            return -error.errno  # a damaged file points outside itself, which is for FFmpeg to judge
+
+
 @contextmanager
-def open_media(path: Path) -> Iterator[InputContainer]:
+def open_media(path: Path, options: dict[str, str] | None = None) -> Iterator[InputContainer]:
     """Errors of the file become BadVideo. Errors of the machine (a failed read, no memory) stay what they are."""
     if path.stat().st_size == 0:
         raise BadVideo("empty file")
     try:
-        # Python does the reading. FFmpeg would take a failed read for the file's end, and calls some bad files EIO.
-        with path.absolute().open("rb", buffering=0) as file, av.open(file, "r") as container:
+        with _File(str(path.absolute())) as file, av.open(file, "r", container_options=options) as container:
             yield container
     except av.FFmpegError as error:
         if isinstance(error, MemoryError | BlockingIOError):  # the second is no room for another thread

@@ -106,7 +106,7 @@ def _scan(container: InputContainer, stream: Stream) -> tuple[Packets, float]:
 
 def _check_whole(packets: Packets, container: InputContainer, stream: Stream, others_end_s: float) -> None:
     shown = ~packets.hidden
-    stamps = _counted(packets) if np.isnan(packets.stamps[shown]).all() else packets.stamps
+    stamps = counted_times(packets) if np.isnan(packets.stamps[shown]).all() else packets.stamps
     stamps, lengths = stamps[shown], packets.lengths[shown]
     first_s, end_s = np.nanmin(stamps), np.nanmax(stamps + np.where(lengths, lengths, usual_step(packets)))
     if stream.duration:
@@ -117,7 +117,7 @@ def _check_whole(packets: Packets, container: InputContainer, stream: Stream, ot
         raise BadVideo(f"cut short: {end_s - first_s:.1f} of {declared_s:.1f} s")
 
 
-def _counted(packets: Packets) -> np.ndarray:
+def counted_times(packets: Packets) -> np.ndarray:
     """The times of a stream with no stamps, whose frames are known by the order in which they are decoded."""
     steady = np.arange(len(packets.stamps)) * packets.stated_step_s
     return packets.decode_stamps if (np.diff(packets.decode_stamps, prepend=-np.inf) > 0).all() else steady
@@ -128,7 +128,7 @@ def _arrange(packets: Packets, origin_s: float, first: int = 0) -> Timeline:
     step_s = usual_step(packets)
     clock, shown = mend(packets, step_s), ~packets.hidden
     numbers = np.flatnonzero(shown & ~np.isnan(clock))
-    unstamped = vacancies(clock[shown], step_s, packets.reach) if len(numbers) else _counted(packets)[shown]
+    unstamped = vacancies(clock[shown], step_s, packets.reach) if len(numbers) else counted_times(packets)[shown]
     times, numbers = np.append(clock[numbers], unstamped), np.append(numbers, np.full(len(unstamped), UNKNOWN))
     order = np.argsort(times, kind="stable")[first:]
     times, numbers = times[order], numbers[order]

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from vidcause.cores import job_cores
 from vidcause.corpus.filters import Footage, MotionFilter
 from vidcause.corpus.measurements import Failures
+from vidcause.corpus.misread import CLIPS, at_hand
 from vidcause.files import write_json
 from vidcause.media.video.clips import cut_clip
 from vidcause.media.video.isolate import Finished, stream_each
@@ -85,6 +86,7 @@ def main(shard: Path, settings: Clips, out: Path) -> None:
         kept = [vlog for vlog in map(checked, vlogs) if vlog.status == "kept"]
         return {span: Path(vlog.path) for vlog in kept if vlog.path for span in filter(is_wanted, spans_of(vlog))}
 
+    CLIPS.check(at_hand(vlogs))
     for span, score in in_workers("Scoring motion", partial(_score, store.motion), files(store.needs_score), failures):
         write_json(store.scores.path(span.name), {"score": score})
     for span in in_workers("Cutting", partial(_cut, store), files(store.needs_cut), failures):

@@ -6,7 +6,9 @@ from typing import Any
 
 from vidcause import trace
 from vidcause.cores import job_cores
+from vidcause.corpus.misread import Suspects
 from vidcause.corpus.video import Video, read_videos, refuse_pending
+from vidcause.media.video import misreadings
 from vidcause.media.video.isolate import Finished, stream_each
 from vidcause.models import Model, read_model
 from vidcause.progress import Progress
@@ -46,6 +48,8 @@ def main(shard: Path, clips: Path, kind: Kind, model: Path, precision: str, allo
     network = read_model(model)
     store = DescriptionStore(kind, network, precision)
     pairs = with_videos(ClipSet.read(clips).clips, read_videos(shard))
+    files = {store.path(clip, video).stem: Path(video.path) for clip, video in pairs if video.path}
+    Suspects((f"clip_{kind}",), misreadings.in_spans).check(files)
     lacking = {store.path(clip, video): (clip, video) for clip, video in pairs if not store.has(clip, video)}
     needed = list(dict.fromkeys(video for _, video in lacking.values()))
     if not allow_missing:

@@ -7,6 +7,7 @@ from vidcause.corpus.captions.files import read_captions
 from vidcause.corpus.captions.table import read_words, write_words
 from vidcause.corpus.filters import DurationFilter
 from vidcause.corpus.measurements import Failures, Measurement
+from vidcause.corpus.misread import PICTURES, at_hand
 from vidcause.files import digest, read_json, read_record, write_json
 from vidcause.media.words import BadTranscript
 from vidcause.progress import Progress
@@ -25,6 +26,7 @@ def with_durations(vlogs: list[Vlog]) -> list[Vlog]:
     """Measure the local videos. One that cannot be read fails here."""
     duration, failures = Measurement(DurationFilter()), Failures("duration")
     local = {vlog.video_id: failures.applied(vlog) for vlog in vlogs if vlog.path and vlog.status == "kept"}
+    PICTURES.check(at_hand(local.values()))
     duration.measure([video for video in local.values() if video.status == "kept"])
 
     def measured(vlog: Vlog) -> Vlog:

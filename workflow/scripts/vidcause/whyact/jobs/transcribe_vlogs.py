@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vidcause.corpus.captions.table import write_words
 from vidcause.corpus.measurements import Failures
+from vidcause.corpus.misread import SPEECH, at_hand
 from vidcause.errors import BadVideo
 from vidcause.media.words import BadTranscript, Word
 from vidcause.models import Model, read_model
@@ -46,6 +47,7 @@ def transcribed(vlog: Vlog, model: Model, failures: Failures) -> Vlog:
 def main(shard: Path, model: Path, out: Path) -> None:
     vlogs, whisper, failures = read_vlogs(shard), read_model(model), Failures("speech")
     wanted = [n for n, vlog in enumerate(vlogs) if vlog.status == "kept" and not (vlog.captions or vlog.words)]
+    SPEECH.check(at_hand(vlogs[n] for n in wanted))
     progress = Progress("Transcribing", len(wanted))
     for index in wanted:
         vlogs[index] = transcribed(vlogs[index], whisper, failures)
