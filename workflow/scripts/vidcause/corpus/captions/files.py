@@ -11,6 +11,7 @@ from vidcause.corpus.captions.screens import spoken_cues
 from vidcause.corpus.captions.speakers import without_speakers
 from vidcause.corpus.captions.subtitles import subtitle_cues
 from vidcause.corpus.captions.tracks import CONTAINERS, track_screens
+from vidcause.errors import BadVideo
 from vidcause.files import read_text
 from vidcause.media.words import BadTranscript, Cue, Word, timed_words
 
@@ -37,9 +38,12 @@ def find_captions(video: Path) -> Path | None:
 
 def read_captions(path: Path) -> list[Word]:
     """Of what `find_captions` gave. A file's content decides its format, not its name. Raises BadTranscript."""
+    is_track = path.suffix.lower() in CONTAINERS
+    if not is_track and _is_too_large(path):
+        raise BadTranscript(f"captions too large: {path} is over {MAX_MB} MB")
     try:
-        cues = spoken_cues(list(track_screens(path))) if path.suffix.lower() in CONTAINERS else _file_cues(path)
-    except ValueError as error:
+        cues = spoken_cues(list(track_screens(path))) if is_track else _file_cues(path)
+    except (ValueError, BadVideo) as error:
         raise BadTranscript(f"malformed captions: {path}: {error}") from None
     if not (words := timed_words(without_speakers(cues))):
         raise BadTranscript(f"empty captions: {path} holds no spoken word")
@@ -47,8 +51,6 @@ def read_captions(path: Path) -> list[Word]:
 
 
 def _file_cues(path: Path) -> list[Cue]:
-    if _is_too_large(path):
-        raise BadTranscript(f"captions too large: {path} is over {MAX_MB} MB")
     text = unicodedata.normalize("NFC", read_text(path)).replace("\0", " ")
     return (json_cues if JSON.match(text) else subtitle_cues)(text) if text.strip() else []
 
@@ -74,6 +76,6 @@ def _has_track(video: Path) -> bool:
         return False
     try:
         text = " ".join(line for screen in islice(track_screens(video), TRACK_SAMPLE) for line in screen.shown)
-    except ValueError:  # the video gets its reason when it is measured
+    except BadVideo:  # the video gets its reason when it is measured
         return False
     return bool(re.search(r"[^\W\d_]{2}", text)) and not READINGS.search(text)

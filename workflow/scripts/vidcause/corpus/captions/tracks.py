@@ -1,6 +1,5 @@
 """Captions that are a track of the video file."""
 
-import errno
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,35 +10,29 @@ from av.subtitles.stream import SubtitleStream
 from vidcause.corpus.captions.names import ENGLISH
 from vidcause.corpus.captions.screens import Screen
 from vidcause.corpus.captions.subtitles import substation_lines
+from vidcause.media.video.container import open_media
 
 CONTAINERS = frozenset({".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm"})
 TEXT_CODECS = ("mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text")  # the others are pictures
 
 
 def track_screens(video: Path) -> Iterator[Screen]:
-    """Of the best track that may be English, if there is one. Raises ValueError if the file is damaged."""
+    """Of the best track that may be English, if there is one. Raises BadVideo if the file is damaged."""
     # No picture or sound decoder may open: it is they that crash, and this runs in the job's own process.
-    options = {"codec_whitelist": ",".join(TEXT_CODECS)}
-    try:
-        # Python reads the file, so that a fault of the disk stays apart from FFmpeg's errors.
-        with video.open("rb") as file, av.open(file, container_options=options) as container:
-            track = min(filter(_holds_the_speech, container.streams.subtitles), key=_rank, default=None)
-            if track is None:
-                return
-            for stream in container.streams:
-                stream.discard = Discard.default if stream is track else Discard.all
-            zero_s = (container.start_time or 0) / av.time_base
-            for packet in container.demux(track):
-                if packet.pts is not None and packet.time_base:
-                    start_s = float(packet.pts * packet.time_base) - zero_s
-                    end_s = start_s + float((packet.duration or 0) * packet.time_base)
-                    for event in packet.decode():
-                        text = event.ass.decode(errors="replace").split(",", 8)[-1]  # after its style and margins
-                        yield Screen(max(start_s, 0), end_s, substation_lines(text))
-    except (av.FFmpegError, OSError) as error:
-        if not isinstance(error, av.FFmpegError) and error.errno != errno.EINVAL:  # a seek to outside the file
-            raise
-        raise ValueError(error.strerror) from None
+    with open_media(video, {"codec_whitelist": ",".join(TEXT_CODECS)}) as container:
+        track = min(filter(_holds_the_speech, container.streams.subtitles), key=_rank, default=None)
+        if track is None:
+            return
+        for stream in container.streams:
+            stream.discard = Discard.default if stream is track else Discard.all
+        zero_s = (container.start_time or 0) / av.time_base
+        for packet in container.demux(track):
+            if packet.pts is not None and packet.time_base:
+                start_s = float(packet.pts * packet.time_base) - zero_s
+                end_s = start_s + float((packet.duration or 0) * packet.time_base)
+                for event in packet.decode():
+                    text = event.ass.decode(errors="replace").split(",", 8)[-1]  # after its style and margins
+                    yield Screen(max(start_s, 0), end_s, substation_lines(text))
 
 
 def _holds_the_speech(track: SubtitleStream) -> bool:
