@@ -186,3 +186,7 @@ def test_finished_videos_outlive_kill_9(tmp_path):
     assert f"Encoding {12 - len(finished)} videos" in project.run(target=target)
     assert finished.items() <= project.features().items()
     assert project.table("apple", "videos").status.tolist() == ["kept"] * 12
+
+    project.config["changeit"]["max_duration_s"] = 100
+    project.run(target=target)
+    assert project.table("apple", "videos").status.tolist() == ["dropped"] * 12

@@ -14,7 +14,7 @@ from vidcause.paths import BUNDLE
 from vidcause.progress import exit_quickly
 from vidcause.store.receipts import RUN_VARIABLE
 from vidcause.store.runs import sign_in
-from vidcause.store.scheduling import alias_targets, obey_receipts, quote_interpreter
+from vidcause.store.scheduling import alias_targets, batch_checkpoints, obey_receipts, quote_interpreter
 
 
 def checked(function, *arguments):
@@ -40,6 +40,7 @@ os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 quote_interpreter()
 if workflow.is_main_process:
     obey_receipts()
+    batch_checkpoints()
     alias_targets(project.FOLDER_TARGETS)
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
     exit_quickly()

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vidcause.changeit.holdout import ANNOTATED
+from vidcause.changeit.holdout.reuploads import find_reuploads
 from vidcause.changeit.labels import LENGTH_TOLERANCE_S, Labels, by_video
 from vidcause.changeit.settings import Training
 from vidcause.corpus.video import refuse_pending
 from vidcause.media.video.timeline import count_seconds
+from vidcause.progress import log
 from vidcause.tables.features import copy_path, read_features
 from vidcause.tables.parquet import write_table
 
@@ -32,8 +35,12 @@ COLUMNS = {
 
 
 def write_video_table(path: Path, rows: list[dict[str, Any]], held_out: Mapping[str, str]) -> pd.DataFrame:
-    """videos.parquet. `held_out` says why, by video id."""
+    """videos.parquet. `held_out` says why, by video id, and the copies of those videos join them."""
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS).sort_values("video_id")
+    held_out = {**held_out, **find_reuploads(table, held_out)}
+    for name, why in held_out.items():
+        if why != ANNOTATED:
+            log.warning("%s: '%s' is held out and trains nothing, as it is %s.", path.parent.name, name, why)
     table["held_out_as"] = table["video_id"].map(held_out).astype("str")
     table["held_out"] = table["held_out_as"].notna()
     write_table(path, table)

@@ -12,6 +12,7 @@ from vidcause import trace
 from vidcause.changeit import folds
 from vidcause.changeit.dataset import load_features, match_labels, training_rows
 from vidcause.changeit.evaluation.outcomes import precision
+from vidcause.changeit.holdout.reuploads import group_copies
 from vidcause.changeit.labels import Labels, read_category_labels
 from vidcause.changeit.methods.base import ChangeMethod, NotApplicable, Weights, checkpoints
 from vidcause.changeit.options import METHOD_FILES, MethodOptions
@@ -33,11 +34,12 @@ class LoadedCategory:
         table = listed[listed.status == "kept"].reset_index(drop=True)
         examples, self.unused = match_labels(options.examples, listed)
         self.truth, _ = match_labels(read_category_labels(options.annotations, self.name), listed)
-        self.groups = dict(zip(table.video_id, table.key, strict=True))
+        # Copies of one recording must not teach each other.
+        self.groups = group_copies(table[table.video_id.isin(list(self.truth))]) if options.cross_validation else {}
         _refuse_scored(self.name, examples, table)
 
         scored = pd.read_parquet(relevance)
-        taught = table.key.isin([self.groups[name] for name in examples])  # under any name
+        taught = table.key.isin(table.key[table.video_id.isin(list(examples))])  # under any name
         rows = training_rows(table.assign(held_out=table.held_out | taught), scored, options.training)
         teachers = [*examples, *(self.truth if options.cross_validation else ())]
         copied = table[table.index.isin(rows) | table.video_id.isin(teachers)]

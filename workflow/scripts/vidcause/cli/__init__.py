@@ -17,6 +17,7 @@ COMMANDS = {
     "refresh": "list searches, channels and playlists again",
     "retry": "make the next run try failed videos again",
     "evaluate": "score any table of predictions against labels, and compare methods",
+    "clean": "show what takes the space, and remove what can be made again",
     "locate": "find the initial state, the action and the end state in one video",
     "why": "list the actions that one video mentions, and their likely reasons",
 }

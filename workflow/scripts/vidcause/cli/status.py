@@ -52,13 +52,13 @@ def show_categories(names: list[str], config: Config) -> None:
         folder = RESULTS / MAIN / name
         own = sum((stamp(file) or [0])[0] for file in walk(folder)) if folder.is_dir() else 0
         disk = own + sum(inventory.sizes[key] for key in tally.keys)
-        rows.append([name, *_counts(tally, STATES), _trained(folder, config.changeit.methods[0]), _size(disk)])
+        rows.append([name, *_counts(tally, STATES), _trained(folder, config.changeit.methods[0]), size_text(disk)])
         results_bytes += own
         total.states += tally.states
         total.keys |= tally.keys
         total.to_download |= tally.to_download
     disk = results_bytes + sum(inventory.sizes[key] for key in total.keys)  # a video in two categories is there once
-    rows.append(["total", *_counts(total, STATES), "", _size(disk)])
+    rows.append(["total", *_counts(total, STATES), "", size_text(disk)])
     print(*table(["category", "listed", *STATES, "trained", "disk"], rows), "", sep="\n")
     show_reasons(tallies)
     if left := len(total.to_download):
@@ -100,5 +100,5 @@ def _trained(folder: Path, method: str) -> str:
     return f"{record['training_videos']:,}{' (old)' if outdated else ''}"
 
 
-def _size(count: float) -> str:
+def size_text(count: float) -> str:
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"

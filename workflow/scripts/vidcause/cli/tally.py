@@ -47,14 +47,11 @@ class Inventory:
         self.downloaded = {name.partition(".")[0] for name in names if not name.endswith(".json")}
         self.stored: set[str] = set()  # by any encoder
         self.encoded: set[str] = set()  # by this config's
-        record = read_record(RESULTS / "models" / f"{model_slug(config.encoder)}.json")
-        wanted = (
-            Model(**record).recipe | {"precision": config.precision, "version": version("features")} if record else {}
-        )
+        wanted = features_folder(config.encoder, config.precision)
         for folder in STORE.glob("*features/*"):  # also the user's own
             keys = {name.removesuffix(".parquet") for name in self._scan(folder)}
             self.stored |= keys
-            if wanted and folder == recipe_folder("features", wanted):
+            if folder == wanted:
                 self.encoded |= keys
 
     def _scan(self, folder: Path) -> list[str]:
@@ -88,6 +85,13 @@ class Inventory:
         return (
             ("ready", "") if at_hand else (record.get("status", "pending"), record.get("reason", "not downloaded yet"))
         )
+
+
+def features_folder(encoder: str, precision: str) -> Path | None:
+    """Where the features of this encoder go, if a run has fetched it."""
+    if not (record := read_record(RESULTS / "models" / f"{model_slug(encoder)}.json")):
+        return None
+    return recipe_folder("features", Model(**record).recipe | {"precision": precision, "version": version("features")})
 
 
 def vlogs(plan: Path) -> Tally:

@@ -3,7 +3,7 @@
 from functools import cache, cached_property
 from pathlib import Path
 
-from vidcause.changeit.holdout import Annotated, AnnotatedSources
+from vidcause.changeit.holdout import AnnotatedSources, AnnotatedVideos
 from vidcause.changeit.labels import read_category_labels, table_categories
 from vidcause.changeit.listing import list_own
 from vidcause.changeit.methods import METHODS
@@ -189,5 +189,5 @@ class Study:
         return self._annotated.held_out(name, list_own(options.features, options.sources, options.video_folder))
 
     @cached_property
-    def _annotated(self) -> Annotated:
-        return Annotated(self.annotated_sources)
+    def _annotated(self) -> AnnotatedVideos:
+        return AnnotatedVideos(self.annotated_sources)

@@ -9,6 +9,7 @@ from typing import Any
 
 from snakemake.dag import DAG
 from snakemake.logging import logger
+from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.script import PythonScript
 from snakemake.workflow import Workflow
 
@@ -16,6 +17,7 @@ from vidcause.store.receipts import Audit, Order
 from vidcause.trace import stamp
 
 _update_needrun, _prepare_dag = DAG.update_needrun, Workflow._prepare_dag
+_update_checkpoints, _error_jobs = DAG.update_checkpoint_dependencies, JobScheduler._error_jobs
 
 
 def obey_receipts() -> None:
@@ -39,6 +41,31 @@ def obey_receipts() -> None:
         await _update_needrun(dag, *arguments, **options)
 
     DAG.update_needrun = update_needrun
+
+
+def batch_checkpoints() -> None:
+    """Snakemake goes over every job after each checkpoint, so a listing would cost more with every other category.
+
+    Here it does so once, when no other checkpoint is ready or running.
+    """
+    finished: list[Any] = []
+
+    async def update_checkpoint_dependencies(dag: Any, jobs: Any = None) -> bool:
+        checkpoints = [job for job in jobs or () if job.is_checkpoint]
+        finished.extend(checkpoints)
+        # True keeps the jobs behind these checkpoints waiting.
+        return bool(checkpoints or await _update_checkpoints(dag, jobs))
+
+    def error_jobs(scheduler: Any) -> None:
+        """The scheduler calls this each time that it has taken in the jobs that ended, well or not."""
+        _error_jobs(scheduler)
+        dag = scheduler.workflow.dag
+        if finished and not any(job.is_checkpoint for job in (*dag.ready_jobs, *scheduler.running)):
+            scheduler.workflow.async_run(_update_checkpoints(dag, finished))
+            finished.clear()
+            dag._ready_jobs -= scheduler.failed  # or they would be started again
+
+    DAG.update_checkpoint_dependencies, JobScheduler._error_jobs = update_checkpoint_dependencies, error_jobs
 
 
 def alias_targets(aliases: Mapping[str, str]) -> None:

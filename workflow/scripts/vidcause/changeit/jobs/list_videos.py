@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vidcause.changeit.holdout import Annotated, AnnotatedSources
+from vidcause.changeit.holdout import AnnotatedSources, AnnotatedVideos
 from vidcause.changeit.labels import check_labels
 from vidcause.changeit.listing import cap
 from vidcause.corpus.plan import write_plan
@@ -27,7 +27,7 @@ def main(
     videos = list_videos(sources, download, video_folder)
     check_labels(category, examples, annotations, [video.video_id for video in videos])
     if max_videos:
-        videos = cap(videos, max_videos, [*Annotated(annotated).held_out(category, videos), *spared])
+        videos = cap(videos, max_videos, [*AnnotatedVideos(annotated).held_out(category, videos), *spared])
     if videos:
         log.info("%s: %d videos listed", category, len(videos))
     else:

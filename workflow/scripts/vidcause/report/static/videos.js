@@ -73,6 +73,7 @@ function videoCard(video) {
     video.title !== video.id && video.id,
     video.relevance != null && `relevance ${video.relevance.toPrecision(3)}`,
     !video.moments && video.duration != null && clock(video.duration),
+    video.held_out_as && video.held_out_as !== "annotated" && `held out: ${video.held_out_as}`,
     !video.file && !video.noPixels && video.status === "kept" && "video deleted",
   ];
   const tags = [

@@ -1,4 +1,7 @@
-"""The one place that decides which videos train nothing: the annotated ones, under whatever name they come."""
+"""The one place that decides which videos train nothing: the annotated ones, under whatever name they come.
+
+This file knows them by address, id and content, before anything is decoded. `reuploads` knows them by their pictures.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -27,7 +30,7 @@ class AnnotatedSources(NamedTuple):
     features: Path | None = None
 
 
-class Annotated:
+class AnnotatedVideos:
     """The annotated videos of every category, by id and, where they are at hand, by content."""
 
     def __init__(self, rows: Iterable[AnnotatedSources]) -> None:
@@ -61,7 +64,7 @@ class Annotated:
             elif same := own_keys.get(video.key) or self.keys.get(video.key):
                 found[video.video_id] = f"the same file as {same}"
             elif name in self.names and self._is_global(video):
-                found[video.video_id] = f"the same id as {self.names[name]}"
+                found[video.video_id] = f"the video {self.names[name]}"
         return found
 
     def _is_global(self, video: Video) -> bool:
