@@ -76,6 +76,6 @@ def _has_track(video: Path) -> bool:
         return False
     try:
         text = " ".join(line for screen in islice(track_screens(video), TRACK_SAMPLE) for line in screen.shown)
-    except BadVideo:  # the video gets its reason when it is measured
+    except (BadVideo, MemoryError):  # a damaged index asks for gigabytes; the video is judged when it is measured
         return False
     return bool(re.search(r"[^\W\d_]{2}", text)) and not READINGS.search(text)
