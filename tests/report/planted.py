@@ -73,7 +73,7 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
     for video_id in annotated:
         (annotations / f"{video_id}.fps1.csv").write_text("".join(f"{t},{label}\n" for t, label in enumerate(labels)))
     outputs = [folder / f"{file}.parquet" for file in ("predictions", "occurrences", "truth", "outcomes")]
-    inputs = (name, folder / "videos.parquet", "user", ("guided", "position"), annotations, None)
+    inputs = (name, folder / "videos.parquet", None, "user", ("guided", "position"), annotations, None, None)
     evaluate_category.main(*inputs, *outputs, folder / "metrics.json")
     categories = sorted(parts.CHANGEIT.parent.glob("*/metrics.json"))
     outcomes = [file.with_name("outcomes.parquet") for file in categories]

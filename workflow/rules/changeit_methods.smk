@@ -92,6 +92,7 @@ rule run_baselines:
 rule evaluate_category:
     input:
         videos=videos_of,
+        guides=guides_of,
         methods=ask(Study.method_files),
     output:
         metrics="results/{run}/{category}/metrics.json",
@@ -105,6 +106,7 @@ rule evaluate_category:
         dataset=ask(lambda study, _: study.dataset),
         names=ask(Study.methods),
         annotations=ask(lambda study, name: study.category(name).annotations),
+        exemplars=ask(lambda study, name: study.guiding(name).exemplars),
         cross_validation=ask(lambda study, _: study.settings.cross_validation),
     script:
         JOB

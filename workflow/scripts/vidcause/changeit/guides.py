@@ -45,9 +45,7 @@ def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
     guides = {}
     if options.exemplars:
         for state in ("initial", "end"):
-            pictures = [
-                encoders[0].geometry.fit(_read_image(file)) for file in _exemplar_files(options.exemplars, state)
-            ]
+            pictures = [encoders[0].geometry.fit(read_image(file)) for file in exemplar_files(options.exemplars, state)]
             guides[f"exemplar_{state}"] = encoders[0].embed_stills(np.stack(pictures))
     for prefix, encoder in zip(("", "video_"), encoders, strict=False):
         if options.descriptions and encoder.reads_text:
@@ -58,14 +56,14 @@ def embed_guides(models: list[Model], options: GuideOptions) -> Guides:
     return guides
 
 
-def _exemplar_files(folder: Path, state: str) -> list[Path]:
+def exemplar_files(folder: Path, state: str) -> list[Path]:
     files = [file for file in walk(folder, IMAGE_SUFFIXES) if file.relative_to(folder).parts[0].lower() == state]
     if not files:
         raise UserError(f"{folder / state} holds no images. Exemplars need both `initial/` and `end/`.")
     return files
 
 
-def _read_image(path: Path) -> np.ndarray:
+def read_image(path: Path) -> np.ndarray:
     trace.reads(path)
     try:
         with Image.open(path) as image:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import pandas as pd
+from safetensors.numpy import load_file
 
 from vidcause.changeit.dataset import match_labels
 from vidcause.changeit.evaluation.bootstrap import summarise
@@ -55,9 +56,11 @@ def problem_of(table: pd.DataFrame, default: str, skipped: str | None) -> str | 
 def main(
     category: str,
     videos: Path,
+    guides: Path,
     dataset: str,
     names: tuple[str, ...],
     annotations: Path | None,
+    exemplars: Path | None,
     cross_validation: CrossValidation | None,
     predictions: Path,
     occurrences: Path,
@@ -70,6 +73,11 @@ def main(
     folders = {name: metrics.parent / folder_name(name) for name in names}
     training = {name: read_json(folder / "training.json") for name, folder in folders.items()}
     truth, missing = match_labels(read_category_labels(annotations, category), table)
+    if exemplars and truth:
+        from vidcause.changeit.leaks import exemplar_sources  # with the decoder, which few categories need here
+
+        missing |= exemplar_sources(exemplars, load_file(guides), table[table.status == "kept"], list(truth))
+        truth = {name: own for name, own in truth.items() if name not in missing}
     for video_id, reason in missing.items():
         log.warning("%s: the annotation of '%s' is not scored (%s).", category, video_id, reason)
     for video_id, reason in training[default]["unused_examples"].items():
