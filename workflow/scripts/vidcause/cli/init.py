@@ -16,7 +16,7 @@ CONFIG = """\
 changeit:
   categories: categories.csv  # a row for each change of state
   max_videos: 50  # a category, for a first try; delete this line to take all
-  # methods: [guided, paper]  # the first is the default; the trivial baselines always run
+  # methods: [guided, paper]  # the first is the default; the baselines always run
   # max_duration_s: 900  # longer videos are dropped
 
 # whyact:
@@ -34,9 +34,11 @@ SHEET = """\
 # videos: a folder or a file of ids or URLs or a channel or playlist URL or search: some words
 # initial and action and end: what a single frame shows before and during and after the change
 # exemplars (optional): a folder with initial/ and end/ images. It can stand in for the descriptions
-# annotations (optional): a folder of <id>.fps1.csv files to score against. These videos are never trained on
-category,videos,initial,action,end,exemplars,annotations
-apple,search: how to peel an apple,a whole apple with its skin on,hands peeling an apple,a peeled apple with no skin,,
+# examples (optional): a CSV with video_id and label and start_s and stop_s. It can stand in for the descriptions too
+# annotations (optional): such a CSV or a folder of <id>.fps1.csv files to score against. These videos never train
+# features (optional): a folder of your own <id>.npy to use in place of the encoder. It needs examples
+category,videos,initial,action,end,exemplars,examples,annotations,features
+apple,search: how to peel an apple,a whole apple with its skin on,hands peeling an apple,a peeled apple with no skin,,,,
 """
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from vidcause import trace
 from vidcause.changeit.dataset import match_labels
-from vidcause.changeit.labels import plain_id, read_category_labels
+from vidcause.changeit.labels import Labels, plain_id, read_category_labels
 from vidcause.changeit.sheet import Category
 from vidcause.corpus.ids import ID
 from vidcause.tables.sheets import write_rows
@@ -18,6 +18,15 @@ MEANINGS = ("background/noannotation", "state1", "action", "state2")  # as the p
 def as_text(cell: str) -> str:
     """Keeps a spreadsheet from running a cell as a formula. A YouTube id may start with `-`, but can call nothing."""
     return f"'{cell}" if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(ID, cell) else cell
+
+
+def write_labels(folder: Path, labels: dict[str, Labels], videos: pd.DataFrame) -> None:
+    """Of the kept videos. A per-second file is written as it came, whatever its video's length."""
+    fitted, _ = match_labels(labels, videos)
+    for video_id in videos.video_id[videos.status == "kept"]:
+        if own := labels.get(plain_id(video_id)):
+            seconds = (own if own.per_second else fitted[video_id]).each_second()
+            write_rows(trace.makes(folder / f"{video_id}.fps1.csv"), enumerate(seconds.tolist()))
 
 
 def main(categories: tuple[Category, ...], relevance: list[Path], labels: Path) -> None:
@@ -33,14 +42,11 @@ def main(categories: tuple[Category, ...], relevance: list[Path], labels: Path) 
         title = category.descriptions.get("action", [category.name])[0]
         thresholds.append((category.name, as_text(title), f"{table.threshold.fillna(0).iloc[0]:.8f}"))
 
-        folder, listed = out / "annotations" / category.name, set(table.video_id)
-        folder.mkdir(parents=True, exist_ok=True)
-        annotations = read_category_labels(category.annotations, category.name)
-        fitted, _ = match_labels(annotations, pd.read_parquet(file.with_name("videos.parquet")))
-        for video_id in listed:
-            # A per-second file is written as it came, whatever its video's length.
-            own = annotations.get(plain_id(video_id))
-            if own := own if own and own.per_second else fitted.get(video_id):
-                write_rows(trace.makes(folder / f"{video_id}.fps1.csv"), enumerate(own.each_second().tolist()))
+        (out / "annotations" / category.name).mkdir(parents=True, exist_ok=True)
+        trace.reads(videos := file.with_name("videos.parquet"))
+        for kind, source in (("annotations", category.annotations), ("examples", category.examples)):
+            write_labels(
+                out / kind / category.name, read_category_labels(source, category.name), pd.read_parquet(videos)
+            )
     write_rows(trace.makes(out / "categories.csv"), thresholds)
     write_rows(labels, [("LABEL_ID", "MEANING"), *enumerate(MEANINGS)])
