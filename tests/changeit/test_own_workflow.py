@@ -108,6 +108,9 @@ def test_the_run_says_what_it_scored_found_and_could_not_use(project):
     _, output = project
     assert "Scored: pour (n=4)." in output
     assert re.search(r"example_cosine \(default\) +1\.00 \[0\.29, 1\.00\]", output)
+    assert re.search(
+        r"Action precision of example_cosine, less that of the best other method, \w+: \+0\.\d\d \[", output
+    )
     assert "Nothing to score in: stir (found in 5 of 5 videos; 1 given)." in output
     assert "fold has no answers: the default method `example_cosine` cannot run, since no example shows" in output
     assert "examples.csv, line 7: the sheet has no category 'poor'" in output

@@ -42,7 +42,7 @@ def video(name, status="kept", reason="", **fields):
     return {"video_id": name, "key": name, "title": name, "status": status, "reason": reason, "duration_s": 12} | fields
 
 
-def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
+def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS, given=()):
     """Kept videos fall in confidence and relevance from 0.9 to 0.1. Each answer is right but for the end state."""
     folder = parts.CHANGEIT.parent / name
     write_json(folder / "plan.json", {})
@@ -55,7 +55,7 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
 
     seconds = pd.DataFrame({"video_id": kept.repeat(len(labels)), "label": np.tile(labels, len(kept)), "seed": 0})
     answers = pd.DataFrame({"seed": 0, "video_id": kept, "score": levels, "confidence": levels})
-    answers = answers.assign(found=levels > 0.15, given=False)
+    answers = answers.assign(found=levels > 0.15, given=answers.video_id.isin(given))
     for label, (moment, at) in enumerate({"initial": 4, "action": 7, "end": 8}.items(), 1):
         seconds[moment] = (seconds.label == label).astype(np.float32)
         answers[[f"{moment}_s", f"{moment}_start_s", f"{moment}_stop_s"]] = at, at, at + 1
@@ -65,7 +65,7 @@ def plant_category(name, videos, annotated=(), threshold=0.35, labels=LABELS):
         write_table(folder / method / "occurrences.parquet", answers[answers.found].assign(method=method))
         write_table(folder / method / "seconds.parquet", seconds)
         about = {"skipped": None, "finds_action": True, "training_videos": len(kept)}
-        about |= {"examples": 0, "unused_examples": {}}
+        about |= {"examples": len(given), "unused_examples": {}}
         write_json(folder / method / "training.json", about | {"curve": curve if method == "guided" else curve[:1]})
 
     annotations = Path("annotations", name)

@@ -34,7 +34,8 @@ def test_the_overview_sets_methods_beside_baselines_and_papers(page, site):
     visit(page, site, "index.html")
     expect(page.locator(".demo")).to_contain_text("Demo")
     expect(page.locator("#changeit .incomplete")).to_contain_text("pending: 1")
-    expect(page.locator("#changeit tr.default .value")).to_have_text(["0.50", "1.00", "1.00"])
+    expect(page.locator("#changeit tr.default .value")).to_have_text(["0.50", "1.00", "0.33", "0.67", "1.00"])
+    expect(page.locator("#changeit tr.default small").nth(2)).to_have_text("0.03–1.00")  # one hit is no certainty
     expect(page.locator("#changeit tr.trivial")).to_contain_text("position")
     expect(page.locator(".absent .printed")).to_have_text(["0.35 / 0.68", "0.44 / 0.44"])
     steps = ["Listed 6", "undecodable failed −1", "not downloaded yet pending −1", "too long dropped −1", "Kept 3"]
@@ -162,3 +163,18 @@ def test_unfinished_parts_are_shown_and_labelled(page):
         expect(page.locator(".notice:visible")).to_contain_text([notice])
         expect(page.locator(".card, .cover").first).to_be_visible()
         expect(page.locator(".demo")).to_have_count(0)
+
+
+def test_features_alone_have_timelines_and_answers_say_where_they_come_from(page):
+    videos = [video(name, features=f"results/store/own_features/{name}") for name in ("taught", "shown", "lacking")]
+    plant_category("own", videos, given=["taught"])
+    visit(page, build_report([*parts.stages("own"), parts.CHANGEIT]), "changeit-own.html")
+    expect(page.locator(".card h3")).to_have_text(["shown", "lacking"])
+    expect(page.locator(".lane")).to_have_count(6)
+    expect(page.locator(".card :is(.picture, button)")).to_have_count(0)
+    page.locator(".lanes").first.click()
+    expect(page.locator("#player")).to_be_hidden()
+    for view, name, tag in (("Not found", "lacking", "not found"), ("Given", "taught", "given")):
+        choose(page, view)
+        expect(page.locator(".card h3")).to_have_text([name])
+        expect(page.locator(".card .tag").first).to_have_text(tag)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from vidcause.errors import UserError, suggest
 from vidcause.progress import log
 from vidcause.tables.records import Source, as_source, describe_source
 
-Table = str | Path | pd.DataFrame
+Table: TypeAlias = str | Path | pd.DataFrame
 
 
 def evaluate(
@@ -74,7 +74,8 @@ def _read_all(
     if category and "" not in labelled and category.lower() not in labelled:
         raise UserError(f"The labels have no category '{category}'. {suggest(category, labelled)}")
     stems = [source.stem if isinstance(source, Path) else "predictions" for source in sources]
-    answers, occurrences = [], {}
+    answers = []
+    occurrences: dict[Any, pd.DataFrame] = {}
     for number, (source, stem) in enumerate(zip(sources, stems, strict=True), 1):
         table = found = read_predictions(source)
         if isinstance(source, Path) and source.name == "predictions.parquet":  # as the workflow writes them

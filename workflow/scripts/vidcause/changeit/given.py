@@ -52,7 +52,7 @@ def _occurrences(labels: Labels) -> list[Phases]:
 
 
 def _times(phases: Phases) -> dict[str, Any]:
-    times = {}
+    times: dict[str, Any] = {}
     for name, label in PHASES.items():
         run = phases.get(label)
         values = (run[len(run) // 2], run.start, run.stop) if run else (None, None, None)

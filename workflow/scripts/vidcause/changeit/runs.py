@@ -116,7 +116,7 @@ def _fit(
     method: ChangeMethod, material: Material, seed: int, probe: Mapping[str, Labels], progress: Progress
 ) -> tuple[Weights, list[dict[str, Any]]]:
     """The last checkpoint, and a row for each epoch. The probe adds figures to those rows and changes nothing else."""
-    curve = []
+    curve: list[dict[str, Any]] = []
     for epoch, checkpoint in enumerate(checkpoints(method, material.training_set(method), seed), 1):
         curve.append({"seed": seed, "epoch": epoch, **checkpoint.losses})
         if probe:

@@ -55,8 +55,8 @@ class Answers(NamedTuple):
 
     def labelled(self, method: str, seed: int) -> "Answers":
         """With the columns that tell one run's rows from another's."""
-        named = (table.assign(method=method, seed=seed)[["method", "seed", *table]] for table in self[:2])
-        return Answers(*named, self.seconds.assign(seed=np.int16(seed)))
+        predictions, found = (table.assign(method=method, seed=seed)[["method", "seed", *table]] for table in self[:2])
+        return Answers(predictions, found, self.seconds.assign(seed=np.int16(seed)))
 
 
 def apply(method: ChangeMethod, weights: Weights, features: Features, given: Mapping[str, Labels]) -> Answers:

@@ -52,7 +52,7 @@ def write_label_table(path: Path, rows: Iterable[LabelRow]) -> None:
     """Whole or not at all, and safe to open in a spreadsheet."""
     cells = [[_guarded(row.category), _guarded(row.video_id), row.label, row.start_s, row.stop_s] for row in rows]
     first = 0 if any(row[0] for row in cells) else 1
-    write_rows(path, (row[first:] for row in [["category", *COLUMNS], *cells]))
+    write_rows(path, [("category", *COLUMNS)[first:], *(row[first:] for row in cells)])
 
 
 def problem(where: str, error: ValueError) -> UserError:

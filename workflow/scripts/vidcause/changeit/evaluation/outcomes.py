@@ -94,7 +94,7 @@ def _asked(labels: Labels) -> frozenset[int]:
 def _precisions(labels: Labels, answer: Row, phases: Mapping[str, int]) -> dict[str, float]:
     """Section 5.2: whether the chosen seconds have the right label."""
     hits = {
-        label: not pd.isna(second := answer.get(f"{name}_s"))
+        label: not pd.isna(second := answer.get(f"{name}_s", math.nan))
         and any(math.floor(second) in span.seconds for span in labels.of(label))
         for name, label in phases.items()
         if label in _asked(labels)
@@ -140,7 +140,8 @@ def _detections(true: Sequence[Span], found: Sequence[Row]) -> dict[str, Any]:
 
 def _agreement(labels: Labels, said: np.ndarray, phases: Mapping[str, int]) -> dict[str, int]:
     """For F1: the seconds of each class in the labels, in the answer, and in both."""
-    true, counts = labels.each_second(), {}
+    true = labels.each_second()
+    counts: dict[str, int] = {}
     for name, label in phases.items():
         if label in labels.known:
             ours, theirs = true == label, said == label
