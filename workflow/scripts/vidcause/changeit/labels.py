@@ -27,7 +27,7 @@ LENGTH_TOLERANCE_S = 2
 
 
 @dataclass(frozen=True, order=True)
-class Span:
+class LabelSpan:
     start_s: float
     stop_s: float
     label: int
@@ -43,13 +43,13 @@ class Span:
 class Labels:
     """Of one video in one category."""
 
-    spans: tuple[Span, ...]  # in order; none for a video that lacks the change
+    spans: tuple[LabelSpan, ...]  # in order; none for a video that lacks the change
     known: frozenset[int]  # the classes that the spans account for. Of any other, nothing is known
     where: str = field(default="", compare=False, repr=False)
     per_second: bool = False  # then a class that it lacks is a miss, as in the paper
     length: int | None = None  # in seconds, once it is known
 
-    def of(self, label: int) -> list[Span]:
+    def of(self, label: int) -> list[LabelSpan]:
         return [span for span in self.spans if span.label == label]
 
     def each_second(self) -> np.ndarray:
@@ -126,7 +126,7 @@ def from_rows(rows: Sequence[LabelRow]) -> dict[str, Labels]:
     labelled = frozenset(NAMES.index(row.label) for row in rows if row.label != "none")
     labels = {}
     for video_id, own in videos.items():
-        spans = _joined([Span(r.start_s or 0, r.stop_s, NAMES.index(r.label), r.where) for r in own if r.stop_s])
+        spans = _joined([LabelSpan(r.start_s or 0, r.stop_s, NAMES.index(r.label), r.where) for r in own if r.stop_s])
         if spans and (none := next((row for row in own if row.label == "none"), None)):
             raise UserError(f"{none.where}: '{video_id}' is labelled `none`, but has an interval in {spans[0].where}.")
         labels[video_id] = Labels(spans, frozenset(span.label for span in spans) or labelled, own[0].where)
@@ -137,7 +137,7 @@ def from_seconds(labels: Sequence[int], known: Iterable[int] = (1, 2, 3), where:
     spans, start = [], 0
     for label, run in groupby(labels):
         stop = start + sum(1 for _ in run)
-        spans += [Span(start, stop, int(label), where)] if label else []
+        spans += [LabelSpan(start, stop, int(label), where)] if label else []
         start = stop
     return Labels(tuple(spans), frozenset(known), where, per_second=True, length=len(labels))
 
@@ -181,9 +181,9 @@ def _from_files(folder: Path) -> dict[str, Labels]:
     return {plain_id(name): from_seconds(labels, known, str(files[name])) for name, labels in seconds.items()}
 
 
-def _joined(spans: list[Span]) -> tuple[Span, ...]:
+def _joined(spans: list[LabelSpan]) -> tuple[LabelSpan, ...]:
     """Overlapping spans of one class are one. A second cannot have two classes."""
-    joined: list[Span] = []
+    joined: list[LabelSpan] = []
     latest: dict[int, int] = {}  # the place in `joined` of each class's last span
     for span in sorted(spans):
         for other in (joined[place] for label, place in latest.items() if label != span.label):

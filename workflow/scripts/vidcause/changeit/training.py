@@ -12,18 +12,18 @@ from vidcause.changeit.labels import PHASES, TIMES, Labels
 from vidcause.changeit.methods.base import ChangeMethod, Example, Guides, NotApplicable, Scores, TrainingSet, Weights
 from vidcause.changeit.predict import Prediction, occurrences, predict
 
-Features = Mapping[str, np.ndarray]  # seconds × width, by video id
+ByVideo = Mapping[str, np.ndarray]  # seconds × width, by video id
 
 
 @dataclass(frozen=True)
 class Material:
     """What a category offers its methods."""
 
-    features: Features  # of every kept video
+    features: ByVideo  # of every kept video
     pool: Mapping[str, float]  # the videos that may train without labels, with their weights
     examples: Mapping[str, Labels] = field(default_factory=dict)  # fitted to their videos
     guides: Guides = field(default_factory=dict)
-    copies: Sequence[Features] = ()  # augmented, of the pool and the examples
+    copies: Sequence[ByVideo] = ()  # augmented, of the pool and the examples
     noise_weighting: bool = True
 
     def training_set(self, method: ChangeMethod) -> TrainingSet:
@@ -59,7 +59,7 @@ class Answers(NamedTuple):
         return Answers(predictions, found, self.seconds.assign(seed=np.int16(seed)))
 
 
-def apply(method: ChangeMethod, weights: Weights, features: Features, given: Mapping[str, Labels]) -> Answers:
+def apply(method: ChangeMethod, weights: Weights, features: ByVideo, given: Mapping[str, Labels]) -> Answers:
     """A video in `given` has its labels for an answer, and the method's scores beside them."""
     scores = {name: method.score(weights, video) for name, video in features.items()}
     predictions, found = [], []

@@ -15,7 +15,8 @@ def closing_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
     if table := format_table(metrics, differences=False):
         yield _listed("Scored", [f"{name} (n={count:,})" for name, count in scored.items()])
         if folds := metrics["cross_validation"]:
-            yield f"Cross-validated in up to {folds['folds']} folds: {folds['teachers'].replace('_', ' ')} taught each model."
+            teachers = folds["teachers"].replace("_", " ")
+            yield f"Cross-validated in up to {folds['folds']} folds: {teachers} taught each model."
         yield from ("", table, "", "In brackets: the 95% interval over videos. n counts a video once in each category.")
         yield from _against_the_best(metrics)
     unscored = [

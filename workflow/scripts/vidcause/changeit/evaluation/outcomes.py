@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from vidcause.changeit.annotations import ACTION
-from vidcause.changeit.labels import PHASES, Labels, Span, from_seconds
+from vidcause.changeit.labels import PHASES, Labels, LabelSpan, from_seconds
 
 OVERLAPS = (0.1, 0.3, 0.5)  # the intersections over union at which an occurrence counts for mAP
 MEANS = ("state_precision", "action_precision", "action_iou")  # figures that are a mean over videos
-Row = Mapping[str, Any]
+AnswerRow = Mapping[str, Any]
 
 
 def judge(
@@ -76,13 +76,13 @@ def overlap(first: tuple[float, float], second: tuple[float, float]) -> float:
     return shared / (max(first[1], second[1]) - min(first[0], second[0])) if shared > 0 else 0.0
 
 
-def _overlap(span: Span, answer: Row) -> float:
+def _overlap(span: LabelSpan, answer: AnswerRow) -> float:
     if pd.isna(answer.get("action_start_s")):
         return 0.0
     return overlap((span.start_s, span.stop_s), (answer["action_start_s"], answer["action_stop_s"]))
 
 
-def _confidence(answer: Row) -> float:
+def _confidence(answer: AnswerRow) -> float:
     return -math.inf if pd.isna(answer.get("confidence")) else float(answer["confidence"])
 
 
@@ -91,7 +91,7 @@ def _asked(labels: Labels) -> frozenset[int]:
     return labels.known if labels.spans or labels.per_second else frozenset()
 
 
-def _precisions(labels: Labels, answer: Row, phases: Mapping[str, int]) -> dict[str, float]:
+def _precisions(labels: Labels, answer: AnswerRow, phases: Mapping[str, int]) -> dict[str, float]:
     """Section 5.2: whether the chosen seconds have the right label."""
     hits = {
         label: not pd.isna(second := answer.get(f"{name}_s", math.nan))
@@ -123,7 +123,7 @@ def _ceilings(labels: Labels) -> dict[str, float]:
     return {f"best_{name}": value for name, value in best.items()}
 
 
-def _detections(true: Sequence[Span], found: Sequence[Row]) -> dict[str, Any]:
+def _detections(true: Sequence[LabelSpan], found: Sequence[AnswerRow]) -> dict[str, Any]:
     """As in ActivityNet: the most confident first, each takes the free true interval that it overlaps most."""
     found = sorted(found, key=lambda row: (-_confidence(row), row["action_start_s"], row["action_stop_s"]))
     overlaps = np.array([[_overlap(span, row) for span in true] for row in found]).reshape(len(found), len(true))
