@@ -26,9 +26,10 @@ def start_logging(file: Path | None = None) -> None:
     log.setLevel(logging.DEBUG if file else logging.INFO)
     # Or a library's call of logging.debug() would give the root a handler, and every line would show twice.
     logging.getLogger().addHandler(logging.NullHandler())
-    terminal = logging.StreamHandler()
-    terminal.setLevel(logging.INFO)
-    for handler in [terminal, logging.FileHandler(file, "w", encoding="utf-8")] if file else [terminal]:
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    handlers[0].setLevel(logging.INFO)
+    handlers += [logging.FileHandler(file, "w", encoding="utf-8")] if file else []
+    for handler in handlers:
         handler.setFormatter(_Formatter())
         log.addHandler(handler)
 

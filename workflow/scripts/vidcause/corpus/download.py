@@ -1,6 +1,7 @@
 """Downloads the picture or the sound of videos."""
 
 import shutil
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ FORMATS: dict[str, dict[str, Any]] = {
 
 
 def download_videos(
-    videos: list[Video], kind: str, download: Download, max_duration_s: float | None = None
+    videos: Sequence[Video], kind: str, download: Download, max_duration_s: float | None = None
 ) -> list[Video]:
     """Give each kept video a file of this kind (a key of FORMATS), or the reason why it has none."""
     # No title or id reaches the file's name, and no ffmpeg is needed to mend its container.

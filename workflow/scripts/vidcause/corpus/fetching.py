@@ -8,7 +8,7 @@ strike, and the queue pauses.
 
 import shutil
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -36,7 +36,7 @@ UPDATE = "yt-dlp may be out of date: pip install -U 'yt-dlp[default,deno]'"
 
 
 def fetch_all(
-    videos: list[Video],
+    videos: Sequence[Video],
     kind: str,
     download: Download,
     fetch_one: FetchOne,

@@ -1,6 +1,7 @@
 """Fetches a video's English captions, without the video."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ PARAMETERS = {
 Track = dict[str, Any]
 
 
-def download_captions(videos: list[Video], download: Download) -> list[Video]:
+def download_captions(videos: Sequence[Video], download: Download) -> list[Video]:
     """Give each kept video the path of its captions. One that has none is dropped with the reason NO_CAPTIONS."""
     return fetch_all(videos, KIND, download, _fetch, PARAMETERS)
 
