@@ -14,7 +14,7 @@ setup: .venv/installed
 	$(BIN)/python -m vidcause.prepare
 
 demo: .venv/installed
-	$(BIN)/snakemake --cores 16 results/changeit/metrics.json
+	$(BIN)/vidcause run results/changeit/metrics.json
 
 test: setup
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile

@@ -40,7 +40,8 @@ def test_an_installed_vidcause_runs_the_demo(python, source, tmp_path):
     assert bundle.is_relative_to(python.parents[1]) and not (bundle / "resources/downloads").exists()
 
     installed = {"program": [python.with_name("vidcause")], "env": ENVIRONMENT}
-    vidcause("run", "results/changeit/metrics.json", *demo_encoder(), **installed)
+    output = vidcause("run", "results/changeit/metrics.json", *demo_encoder(), **installed)
+    assert len(output.splitlines()) <= 30, output
     metrics = read_json(Path("results/changeit/metrics.json"))
     assert metrics["dataset"] == "demo" and metrics["complete"] and metrics["annotated"]["scored"] > 0
     assert read_status(vidcause("status", **installed))["total"]["encoded"] == metrics["videos"]["kept"]

@@ -17,7 +17,7 @@ def closing_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
         if folds := metrics["cross_validation"]:
             teachers = folds["teachers"].replace("_", " ")
             yield f"Cross-validated in up to {folds['folds']} folds: {teachers} taught each model."
-        yield from ("", table, "", "In brackets: the 95% interval over videos. n counts a video once in each category.")
+        yield from (table, "In brackets: the 95% interval over videos. n counts a video once in each category.")
         yield from _against_the_best(metrics)
     unscored = [
         f"{name} (found in {answers['found']:,} of {answers['found'] + answers['not_found']:,} videos"
