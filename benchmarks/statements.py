@@ -1,0 +1,207 @@
+"""Stated reasons: `score` on stated.json and BECAUSE, with the speed; `draw` from the test texts; `fit` the weights.
+
+The patterns and weights were made on WhyAct's dev texts and one BECAUSE transcript, so the others are scored apart.
+statement_labels.json is model-labelled. Its keys are text:verb:reason, the last two as numbers of words.
+"""
+
+import json
+import random
+import re
+import time
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+
+from plain.statements import Pair, Questioner, dependency_rule, with_full_stops
+from timing import test_data
+from vidcause.media.words import Word
+from vidcause.models import fetch_model
+from vidcause.whyact.statements.find import Ask, find_statements, judge_candidates
+from vidcause.whyact.statements.judging import Opinion
+from vidcause.whyact.statements.reader import Reader
+from vidcause.whyact.statements.settings import Statements
+
+LABELS = Path(__file__).with_name("statement_labels.json")
+DESIGN, HELD_OUT = ["CHRG-110hhrg44900-2"], ["CHRG-110hhrg44900-1", "CHRG-111shrg61651"]
+WORDS_PER_S = 3  # brisk speech
+SETTINGS = Statements()
+Method = Callable[[list[str]], list[Pair]]
+
+
+def timed(texts: list[str]) -> list[Word]:
+    return [Word(text, index / WORDS_PER_S, (index + 1) / WORDS_PER_S) for index, text in enumerate(texts)]
+
+
+@cache
+def reader() -> Ask:
+    return Reader(fetch_model(SETTINGS.model), "float32")
+
+
+def pairs_of(statements: list, least: float = SETTINGS.min_confidence) -> list[Pair]:
+    return [(round(found.time_s * WORDS_PER_S), found.reason) for found in statements if found.confidence >= least]
+
+
+def patterns_alone(texts: list[str]) -> list[Pair]:
+    return pairs_of(find_statements(timed(texts), lambda queries: [Opinion(0, 0, 0)] * len(queries)), 0)
+
+
+METHODS: dict[str, Method] = {
+    "dependency": dependency_rule,
+    "punctuation": lambda texts: dependency_rule(with_full_stops(texts)),
+    "patterns": patterns_alone,
+    "default": lambda texts: pairs_of(find_statements(timed(texts), reader())),
+}
+
+
+def published_texts(split: str) -> dict[str, list[str]]:
+    actions = json.loads((test_data() / f"whyact/{split}.json").read_text())
+    clips = [clip for clips in actions.values() for clip in clips]
+    texts = dict.fromkeys(" ".join([c["sentence_before"], c["sentence"], c["sentence_after"]]) for c in clips)
+    return {f"{split}{number}": text.split() for number, text in enumerate(texts)}
+
+
+def word_f1(quote: str, truth: str) -> float:
+    ours, theirs = (Counter(re.findall(r"\w+", text.lower())) for text in (quote, truth))
+    return 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
+
+
+def stated(method: Method, others: int | None = None) -> str:
+    """Of the passages that state a reason for their verb, how many are quoted; and of the others, how many get one."""
+    passages = json.loads((test_data() / "whyact/stated.json").read_text())
+    reasons, rest = [p for p in passages if p["reason"]], [p for p in passages if not p["reason"]][:others]
+
+    def quotes(passage: dict) -> list[str]:
+        texts, verb = passage["text"].split(), len(passage["text"][: passage["verb_offset"] + 1].split()) - 1
+        pairs = method(texts, [verb]) if isinstance(method, Questioner) else method(texts)
+        return [reason for position, reason in pairs if position == verb]
+
+    right = sum(any(word_f1(quote, passage["reason"]) >= 0.5 for quote in quotes(passage)) for passage in reasons)
+    return (
+        f"{right} of {len(reasons)} quoted, and {sum(bool(quotes(passage)) for passage in rest)} of {len(rest)} others"
+    )
+
+
+def hearing(name: str) -> tuple[list[str], list[tuple[str, set[int], str]]]:
+    """Its words, and each Motivation and Purpose that has both parts: the type, the action's words and the reason."""
+    text = (test_data() / f"because/{name}.txt").read_text()
+    words = list(re.finditer(r"\S+", text))
+    lines = [line.split("\t") for line in (test_data() / f"because/{name}.ann").read_text().splitlines()]
+    spans = {line[0]: line[1:] for line in lines if line[0].startswith("T")}
+    relations = []
+    for parts in (dict(part.split(":") for part in line[1].split()) for line in lines if line[0].startswith("E")):
+        kind = next(iter(parts))
+        if kind in ("Motivation", "Purpose") and {"Cause", "Effect"} <= parts.keys():
+            pieces = [tuple(map(int, pair)) for pair in re.findall(r"(\d+) (\d+)", spans[parts["Effect"]][0])]
+            action = {n for n, word in enumerate(words) for a, b in pieces if word.start() < b and word.end() > a}
+            relations.append((kind, action, spans[parts["Cause"]][1]))
+    return [word[0] for word in words], relations
+
+
+def because(method: Method, names: list[str], punctuated: bool = True) -> str:
+    """A pair is right if its verb is in an annotated action and its quote has a word F1 of 0.5 with that reason."""
+    given = right = 0
+    found, annotated = Counter(), Counter()
+    for name in names:
+        texts, relations = hearing(name)
+        pairs = method(texts if punctuated else [re.sub(r"^\W+|\W+$", "", text.lower()) or text for text in texts])
+        matches = np.array(
+            [[v in action and word_f1(q, reason) >= 0.5 for _, action, reason in relations] for v, q in pairs]
+        )
+        given, right = given + len(pairs), right + int(matches.any(1).sum() if pairs else 0)
+        annotated.update(kind for kind, _, _ in relations)
+        found.update(kind for (kind, _, _), hit in zip(relations, matches.any(0) if pairs else (), strict=False) if hit)
+    precision, recall = right / max(1, given), found.total() / annotated.total()
+    by_kind = ", ".join(f"{kind} {found[kind]}/{annotated[kind]}" for kind in sorted(annotated))
+    f1 = 2 * precision * recall / (precision + recall or 1)
+    return f"precision {precision:.2f} of {given}, recall {recall:.2f} ({by_kind}), F1 {f1:.2f}"
+
+
+def speed(method: Method, words: int) -> str:
+    """On test texts, which all have a marker and so more candidates than most speech, with the models loaded."""
+    texts = [word for text in published_texts("test").values() for word in text][:words]
+    method(texts[-150:])
+    start = time.process_time()
+    method(texts)
+    return f"{len(texts) / WORDS_PER_S / (time.process_time() - start):.0f} s of speech a CPU second"
+
+
+def score(name: str, method: Method) -> None:
+    print(f"{name}\n  stated.json: {stated(method)}\n  BECAUSE, design: {because(method, DESIGN)}")
+    print(f"  BECAUSE, held out: {because(method, HELD_OUT)}")
+    print(f"  the same, no punctuation: {because(method, HELD_OUT, False)}\n  {speed(method, 3000)}", flush=True)
+
+
+def design_candidates() -> Iterator[tuple[str, dict[str, float]]]:
+    for name, texts in {**published_texts("dev"), DESIGN[0]: hearing(DESIGN[0])[0]}.items():
+        for judged in judge_candidates(timed(texts), reader()):
+            tokens = judged.candidate.doing.verb.i, judged.candidate.link.reason[0]
+            verb, reason = (round(judged.passage.word(token).start_s * WORDS_PER_S) for token in tokens)
+            yield f"{name}:{verb}:{reason}", judged.features
+
+
+def fit() -> None:
+    labels = json.loads(LABELS.read_text())["design"]
+    rows = {key: values for key, values in design_candidates() if key in labels}
+    table, truth = DictVectorizer(sparse=False), np.array([labels[key] for key in rows], bool)
+    values = table.fit_transform([{name: float(value) for name, value in row.items()} for row in rows.values()])
+    regression = LogisticRegression(fit_intercept=False)
+    groups = [f"{key.split(':')[0]} {int(key.split(':')[1]) // 500}" for key in rows]
+    chance = cross_val_predict(regression, values, truth, groups=groups, cv=GroupKFold(10), method="predict_proba")[
+        :, 1
+    ]
+    print(f"{truth.sum()} of {len(truth)} candidates are right. Cross-validated:")
+    for least in (0.5, 0.6, 0.65, 0.7, 0.75, 0.8):
+        kept = chance >= least
+        print(f"  from {least:.2f}: precision {truth[kept].mean():.2f}, recall {kept[truth].mean():.2f}")
+    print(dict(zip(table.feature_names_, regression.fit(values, truth).coef_[0].round(2).tolist(), strict=True)))
+
+
+def draw(count: int = 100, seed: int = 0) -> None:
+    """The first statements of the shuffled test texts, less texts that share ten words running with one seen."""
+
+    def runs(texts: list[str]) -> set[tuple[str, ...]]:
+        return {tuple(texts[index : index + 10]) for index in range(len(texts) - 9)}
+
+    labels, seen = json.loads(LABELS.read_text())["test"], set().union(*map(runs, published_texts("dev").values()))
+    passages, verdicts = list(published_texts("test").items()), []
+    random.Random(seed).shuffle(passages)
+    for name, texts in passages:
+        if len(verdicts) < count and seen.isdisjoint(runs(texts)):
+            seen |= runs(texts)
+            for found in find_statements(timed(texts), reader()):
+                if found.confidence >= SETTINGS.min_confidence and len(verdicts) < count:
+                    first, verb, stop = (round(s * WORDS_PER_S) for s in (found.start_s, found.time_s, found.stop_s))
+                    verdicts.append(labels.get(key := f"{name}:{verb}:{first}-{stop}"))
+                    print(
+                        key,
+                        verdicts[-1],
+                        f"[{found.action}] [{found.reason}] in:",
+                        *texts[max(0, first - 8) : stop + 6],
+                    )
+    print(f"{verdicts.count(True)} right, {verdicts.count(False)} wrong, {verdicts.count(None)} not labelled")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("task", nargs="?", default="score", choices=["score", "draw", "fit", "questions"])
+    parser.add_argument("--model", default=SETTINGS.model, help="for `questions`")
+    arguments = parser.parse_args()
+    if arguments.task == "score":
+        for name, method in METHODS.items():
+            score(name, method)
+    elif arguments.task == "questions":
+        questioner = Questioner(arguments.model)
+        print(stated(questioner), because(questioner, HELD_OUT[1:]), speed(questioner, 300), sep="\n")
+    else:
+        {"draw": draw, "fit": fit}[arguments.task]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Reasons in the speaker's own words, for any action."""

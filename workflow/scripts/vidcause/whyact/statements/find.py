@@ -1,0 +1,67 @@
+"""From timed words to statements: patterns propose them, and a reader judges them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from vidcause.media.words import Word
+from vidcause.whyact.statements import judging
+from vidcause.whyact.statements.judging import Opinion, Query
+from vidcause.whyact.statements.patterns import find_candidates
+from vidcause.whyact.statements.reading import Passage, read_passages
+from vidcause.whyact.statements.spans import Candidate, Span
+from vidcause.whyact.statements.statement import Statement, without_repeats
+
+Ask = Callable[[Sequence[Query]], Sequence[Opinion]]
+# With no full stop to end it, a reason this long has often run on into the next sentence.
+RUN_ON_TOKENS = 15
+MIN_CUT_TOKENS = 5
+
+
+class Judged(NamedTuple):
+    passage: Passage
+    candidate: Candidate
+    opinion: Opinion
+
+    @property
+    def features(self) -> dict[str, float]:
+        return judging.features(self.passage.doc, self.candidate, self.opinion)
+
+
+def find_statements(words: Sequence[Word], ask: Ask) -> list[Statement]:
+    """Every statement, however unsure, in order of time."""
+    return without_repeats([as_statement(judged) for judged in judge_candidates(words, ask)])
+
+
+def judge_candidates(words: Sequence[Word], ask: Ask) -> Iterator[Judged]:
+    for passage in read_passages(words):
+        candidates = find_candidates(passage.doc)
+        opinions = ask([judging.query(passage.doc, candidate) for candidate in candidates]) if candidates else ()
+        for candidate, opinion in zip(candidates, opinions, strict=True):
+            yield Judged(passage, candidate, opinion)
+
+
+def as_statement(judged: Judged) -> Statement:
+    passage, candidate, opinion = judged
+    doing, action = candidate.doing, candidate.action
+    reason = _without_run_on(passage.doc, candidate.link.reason, opinion)
+    return Statement(
+        time_s=passage.word(doing.verb.i).start_s,
+        verb=doing.lemma,
+        particle=doing.particle,
+        negated=doing.negation is not None,
+        action=passage.quote(*action),
+        reason=passage.quote(*reason),
+        marker=candidate.link.marker or None,
+        confidence=round(judging.confidence(judged.features), 2),
+        start_s=passage.word(min(action[0], reason[0])).start_s,
+        stop_s=passage.word(max(action[1], reason[1]) - 1).end_s,
+    )
+
+
+def _without_run_on(doc: Any, reason: Span, opinion: Opinion) -> Span:
+    first, stop = reason
+    ends_well = stop < len(doc) and doc[stop].is_punct
+    kept = sum(token.idx - doc[first].idx < opinion.characters for token in doc[first:stop])
+    return (
+        (first, first + kept) if stop - first > RUN_ON_TOKENS and kept >= MIN_CUT_TOKENS and not ends_well else reason
+    )
