@@ -19,6 +19,7 @@ from pathlib import Path
 import pysubs2
 
 from vidcause.changeit.annotations import LABELS, read_labels
+from vidcause.changeit.evaluation.predictions import read_predictions
 from vidcause.changeit.sheet import read_categories
 from vidcause.config import parse_config
 from vidcause.config.reading import read_config_file
@@ -96,6 +97,7 @@ FAMILIES = {
         (labels, "a.fps1.csv", "second initial action end\n0 1 0 0\n1 0 0 1\n"),
         (read_label_table, "a.csv", "video_id,label,start_s,stop_s\nv,initial,0,1.5\nv,action,0:02.5,1:00\nw,none,,\n"),
         (read_label_table, "a.csv", "Category;Video;Start;End;Label\negg;v.mp4;0,5;1,25;End state\n"),
+        (read_predictions, "a.csv", "method,video,start,end,score\nm,v,1.5,0:09,0.8\nm,w,,,0.1\n"),
         (read_annotations, "a.json", json.dumps({"eat": [ANNOTATED | {"answers": ["a"]}]})),
         (
             lambda path: read_answers([path]),

@@ -55,6 +55,11 @@ class Trap:
         ("a.npy", lambda path: np.save(path, ROWS.astype(str)), "not numbers"),
         ("a.npz", lambda path: np.savez(path, rgb=ROWS, flow=ROWS), r"2 arrays \(rgb, flow\)"),
         ("a.parquet", lambda path: pd.DataFrame({"x": [[1, 2], [3]]}).to_parquet(path), "row 1 of 'x' has 1 values"),
+        (
+            "a.parquet",
+            lambda path: pd.DataFrame({"time_s": [0, 4], "x": 1}).to_parquet(path),
+            "spans 4 s, but the rows",
+        ),
         *((f"a.{kind}", lambda path: Path(path).touch(), "damaged") for kind in ("npy", "safetensors", "parquet")),
     ],
 )
@@ -63,3 +68,20 @@ def test_what_is_no_array_of_numbers_is_refused_by_name(name, save, message):
     with pytest.raises(UserError, match=f"{name}.*{message}"):
         read_array(Path(name))
     assert not Path("unpickled").exists()
+
+
+@pytest.mark.parametrize("kind", ["npy", "npz", "safetensors", "parquet"])
+def test_a_damaged_file_gives_rows_or_a_message(kind):
+    np.save("a.npy", ROWS)
+    np.savez_compressed("a.npz", ROWS)
+    save_file({"x": ROWS}, "a.safetensors")
+    pd.DataFrame({"x": list(ROWS)}).to_parquet("a.parquet")
+    path, rng, refused = Path(f"a.{kind}"), np.random.default_rng(0), 0
+    whole = np.frombuffer(path.read_bytes(), np.uint8)
+    for _ in range(50):
+        path.write_bytes(np.where(rng.random(len(whole)) < 3 / len(whole), rng.integers(256, dtype=np.uint8), whole))
+        try:
+            assert read_array(path).ndim == 2
+        except UserError as error:
+            refused += str(error).startswith(str(path))
+    assert refused > 10

@@ -88,7 +88,7 @@ def fit(
 def _read_features(features: Arrays, fps: float) -> dict[str, np.ndarray]:
     """A row a second, in the order of their ids, as the workflow has them."""
     if isinstance(features, str | Path):
-        arrays = {name: read_array(file) for name, file in feature_files(expand_home(features)).items()}
+        arrays = {name: read_array(file, fps) for name, file in feature_files(expand_home(features)).items()}
     elif isinstance(features, Mapping):
         arrays = {str(name): checked_array(rows, f"'{name}'") for name, rows in features.items()}
     else:

@@ -43,9 +43,10 @@ def _read_parquet(path: Path) -> "pd.DataFrame":
     import pandas as pd
     import pyarrow as pa
 
+    content = pa.BufferReader(path.read_bytes())
     try:
-        return pd.read_parquet(path)
-    except pa.ArrowException as error:
+        return pd.read_parquet(content)
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise UserError(f"{path} cannot be read as parquet ({first_line(error)}).") from None
 
 

@@ -36,7 +36,7 @@ def store_features(file: Path, fps: float, store: Store) -> Path | None:
     # Categories share files, and a second writer would make the first one's job look out of date.
     with FileLock(store.folder / ".lock"):
         if not is_whole(path):
-            rows = each_second(read_array(file), fps)
+            rows = each_second(read_array(file, fps), fps)
             if len(rows) < MIN_SECONDS:
                 return None
             confirm(file, key)
