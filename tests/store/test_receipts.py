@@ -42,6 +42,22 @@ def test_an_edit_while_the_job_runs_is_not_missed():
     assert is_outdated()
 
 
+def test_a_job_follows_what_its_input_only_points_to():
+    def produce(text):
+        with receipted(Order("produce", [], ["results/list.json"], {})):
+            write_json(Path("results/list.json"), ["results/side.json"])
+            write_json(trace.makes(Path("results/side.json")), text)
+
+    consumer = Order("consume", ["results/list.json"], [], {})
+    produce("one")
+    with receipted(consumer):
+        pass
+    produce("one")
+    assert not Audit().outdated(consumer)
+    produce("two")  # and the run is killed before it gets further
+    assert Audit().outdated(consumer)
+
+
 def test_work_that_is_left_waits_for_the_next_run(monkeypatch):
     monkeypatch.setenv(RUN_VARIABLE, "this")
     as_job(trace.leaves_work)

@@ -7,12 +7,11 @@ the manifest of each job on it.
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from vidcause import trace
 from vidcause.corpus.video import Video, write_videos
-from vidcause.files import digest, read_json, read_record, write_json
+from vidcause.files import read_json, write_json
 
 
 def shard_file(plan: Path, shard: str, stage: str = "") -> str:
@@ -40,10 +39,7 @@ def write_plan(plan: Path, videos: Sequence[Video], listings: Iterable[Path], sh
         trace.reads(listing)
     shards = split(videos, shard_size)
     for name, members in shards.items():
-        file = trace.makes(Path(shard_file(plan, name)))
-        # A list that is as it was keeps its time, or Snakemake would rerun its jobs.
-        if digest(read_record(file)) != digest({"videos": list(map(asdict, members))}):
-            write_videos(file, members)
+        write_videos(trace.makes(Path(shard_file(plan, name))), members)
     for file in plan.parent.glob("shards/*.json"):
         if (match := re.fullmatch(r"(\d+)(\.[a-z_]+)?", file.stem)) and match[1] not in shards:
             file.unlink()

@@ -55,12 +55,12 @@ def receipted(order: Order, logs: Iterable[Path] = ()) -> Iterator[None]:
     order.receipt.parent.mkdir(parents=True, exist_ok=True)
     order.receipt.unlink(missing_ok=True)
     noted = trace.Trace(order.receipt.with_suffix(".made"), versions={order.rule: version(order.rule)})
+    inputs = [*order.inputs, *(str(_origin(file)) for file in order.inputs)]
     with trace.tracing(noted):
         for path in (*map(Path, order.outputs), *logs):
             trace.makes(path)
-        # Now, since Snakemake may touch an input while this job runs, which must not pass for an edit.
         with trace.tracing(None):
-            contents = {file: _content(file, trace.full_stamp(file)) for file in order.inputs}
+            contents = {file: _content(file, trace.full_stamp(file)) for file in inputs}
         yield
     contents = {file: _content(file, seen) for file, seen in noted.read.items()} | contents
     for file in noted.made - set(map(str, logs)) - noted.editable:
@@ -76,6 +76,9 @@ def receipted(order: Order, logs: Iterable[Path] = ()) -> Iterator[None]:
         "stored": noted.stored,
         "unfinished_in": os.environ.get(RUN_VARIABLE, "") if noted.unfinished else None,
     }
+    origin = digest(order.terms, noted.versions, noted.stored, {file: key for file, (_, key) in contents.items()})
+    for output in order.outputs:
+        write_json(_origin(output), origin)
     write_json(order.receipt, receipt, indent=None)
 
 
@@ -117,6 +120,14 @@ class Audit:
     def _holds(self, file: str, seen: trace.Stamp, key: str | None) -> bool:
         now = self._stamp(file)
         return now == seen or bool(key and now and seen and now[0] == seen[0] and self._key(file) == key)
+
+
+def _origin(output: str) -> Path:
+    """Stands for all that an output came from. Jobs also read what an input only points to, such as files of the store.
+
+    So they depend on this too, and follow a change that leaves the input's own bytes as they were.
+    """
+    return RECEIPTS / "origins" / digest(output)
 
 
 def _receipt_name(first_output: list[str]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.dag import DAG
+from snakemake.jobs import Job
 from snakemake.logging import logger
 from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.script import PythonScript
@@ -40,7 +41,10 @@ def obey_receipts() -> None:
                     dag.forcefiles.update(forced.output)
         await _update_needrun(dag, *arguments, **options)
 
-    DAG.update_needrun = update_needrun
+    async def no_time(job: Any) -> None:
+        """Snakemake would also rerun a job whose input is newer, which in a copied folder says nothing."""
+
+    DAG.update_needrun, Job.output_mintime = update_needrun, property(no_time)
 
 
 def batch_checkpoints() -> None:
