@@ -46,3 +46,12 @@ def test_reasons_are_those_of_the_default_method():
 def test_what_is_not_there_is_explained(finished, load, arguments, options, message):
     with pytest.raises(UserError, match=message):
         load(*arguments, **options, directory=finished)
+
+
+def test_a_method_that_left_the_config_is_loaded_only_while_it_holds(project):
+    metrics = Path("results/changeit/apple/metrics.json")
+    write_json(metrics, {"default_method": "position", "methods": {"position": {}}})
+    assert len(vidcause.load_predictions("apple", "guided")) == 5
+    metrics.with_name("guides.safetensors").write_text("of other phrases")
+    with pytest.raises(UserError, match=r"guided/predictions\.parquet is out of date"):
+        vidcause.load_predictions("apple", "guided")

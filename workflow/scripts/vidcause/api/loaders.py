@@ -1,5 +1,6 @@
 """The results of a run, as tables and arrays."""
 
+from contextlib import chdir
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,9 +9,10 @@ import pandas as pd
 
 from vidcause.changeit import dataset
 from vidcause.errors import UserError, suggest
-from vidcause.files import read_json
+from vidcause.files import read_json, read_record
 from vidcause.paths import RESULTS
 from vidcause.plugins import folder_name, method_name
+from vidcause.store.receipts import Audit
 
 PATH_COLUMNS = ("path", "features", "video_features")
 
@@ -92,6 +94,7 @@ def _of_method(name: str, category: str, method: str | None, seed: int | None, d
     method = method or str(read_json(_made(folder / "metrics.json", directory))["default_method"])
     if method not in (known := {method_name(file.parent.name) for file in folder.glob(f"*/{name}")}):
         raise UserError(f"{folder} has no method '{method}'. {suggest(method, known) if known else ''}".strip())
+    _refuse_left_over(folder, method, Path(directory))
     if reason := read_json(folder / folder_name(method) / "training.json")["skipped"]:
         raise UserError(f"{folder}: `{method}` did not run, since {reason}.")
     table = _read(
@@ -102,6 +105,15 @@ def _of_method(name: str, category: str, method: str | None, seed: int | None, d
     elif table.empty:
         raise UserError(f"{folder / folder_name(method)} has no seed {seed}.")
     return table
+
+
+def _refuse_left_over(folder: Path, method: str, directory: Path) -> None:
+    """A method that has left the config keeps its files, in case it comes back, but no run keeps them up to date."""
+    target = folder.relative_to(directory) / folder_name(method) / "predictions.parquet"
+    if method not in read_record(folder / "metrics.json").get("methods", [method]):
+        with chdir(directory):
+            if not Audit().still_holds(target):
+                raise UserError(f"{directory / target} is out of date. Make it again with: vidcause run {target}")
 
 
 def _read(file: Path, directory: str | Path, **options: Any) -> pd.DataFrame:
