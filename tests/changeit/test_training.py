@@ -69,7 +69,7 @@ def test_another_video_under_an_examples_name_is_not_given_its_labels():
 def test_the_action_phrase_picks_its_likest_second():
     video = np.tile([1.0, 0], (10, 1))
     video[6] = 0.5, 1
-    guides = {"initial": [1, 0], "action": [0, 1], "end": [1, 0], "background": [1, 1]}
+    guides = {"action": [0, 1]}
     [answer] = (
         vidcause.fit({"a": video}, method="action_phrase", guides=guides).apply({"a": video}).predictions.itertuples()
     )
@@ -85,7 +85,8 @@ def test_the_action_phrase_picks_its_likest_second():
         ({"features": {"a": [[1, 2], [3]]}}, "'a': the rows differ in width"),
         ({"features": {"a": np.ones((2, 2))}}, "'a' is too short"),
         ({"method": "paper", "settings": {"epochs": 0}}, "The settings of `paper`: 'epochs'"),
-        ({"guides": {"action": [1, 0]}}, "Give all of the guides"),
+        ({"guides": {"end": [1, 0]}}, "Give all of the guides"),
+        ({"guides": {"action": [1, 0]}}, "`guided` cannot run"),
     ],
 )
 def test_bad_input_to_fit_gets_a_message(options, message):
@@ -185,6 +186,8 @@ def test_videos_choose_among_the_features_and_show_a_wrong_rate():
         ("v,,,e.csv", True, None),
         (",f,,e.csv", True, None),
         ("v,,,", False, None),
+        ("v,,,,pouring", False, None),
+        ("v,,,,pouring", True, "lacks `initial`, `end`"),
         (",f,,", False, None),
         ("v,,,", True, "lacks `initial`, `action`, `end`"),
         (",f,,", True, "needs `examples`"),
@@ -192,7 +195,7 @@ def test_videos_choose_among_the_features_and_show_a_wrong_rate():
     ],
 )
 def test_phrases_are_asked_for_only_where_nothing_else_guides_a_method_that_needs_it(row, guided, message):
-    Path("sheet.csv").write_text(f"category,videos,features,exemplars,examples\npour,{row}\n")
+    Path("sheet.csv").write_text(f"category,videos,features,exemplars,examples,action\npour,{row}\n")
     if message:
         with pytest.raises(vidcause.UserError, match=f"line 2: 'pour' .*{message}"):
             read_categories(Path("sheet.csv"), guided=guided)

@@ -120,6 +120,6 @@ def _read_guides(guides: Mapping[str, ArrayLike], width: int) -> dict[str, np.nd
         if embedded[name].shape[1] != width and "video_action" not in guides:
             raise UserError(f"The guide '{name}' is {embedded[name].shape[1]} wide, and the features are {width}.")
     for group in (GUIDES[:4], GUIDES[4:]):
-        if 0 < len(embedded.keys() & group) < len(group):
+        if (given := embedded.keys() & group) - {"action"} and len(given) < len(group):
             raise UserError(f"Give all of the guides {', '.join(group)}, or none.")
     return embedded

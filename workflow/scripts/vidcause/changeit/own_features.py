@@ -14,8 +14,10 @@ def each_second(rows: np.ndarray, fps: float) -> np.ndarray:
 
     Where there is less than a row a second, it is the row that covers its own middle.
     """
+    if fps == 1:
+        return rows
     seconds = np.arange(count_seconds(len(rows) / fps))
-    if fps <= 1 or not len(seconds):
+    if fps < 1 or not len(seconds):
         return rows[((seconds + 0.5) * fps + 1e-9).astype(int).clip(max=len(rows) - 1)]
     edges = np.ceil(np.append(seconds, len(seconds)) * fps - 0.5 - 1e-9).astype(int).clip(max=len(rows))
     sums = np.add.reduceat(rows[: edges[-1]], edges[:-1], dtype=np.float32)

@@ -42,7 +42,7 @@ def relevance_weights(scores: np.ndarray, threshold: float | None, temperature: 
 
 def weigh(videos: Iterable[np.ndarray], trains: np.ndarray, guides: Guides, settings: Relevance) -> dict[str, Any]:
     """The columns `score`, `weight` and `threshold`. Only the videos that train have a say in the last."""
-    if not guides:
+    if "initial" not in guides and EXEMPLARS[0] not in guides:
         return dict(UNSCORED)
     by_exemplars = settings.source == "exemplars" or (settings.source == "auto" and EXEMPLARS[0] in guides)
     names = EXEMPLARS if by_exemplars else ("initial", "end")

@@ -18,7 +18,7 @@ PATHS = ("exemplars", "annotations", "examples", "features")
 class Category(BaseModel, frozen=True):
     name: str
     videos: tuple[str, ...]
-    descriptions: dict[str, tuple[str, ...]]  # for all of STATES, or empty
+    descriptions: dict[str, tuple[str, ...]]  # for all of STATES, for the action alone, or empty
     exemplars: Path | None
     annotations: Path | None
     examples: Path | None = None
@@ -28,7 +28,7 @@ class Category(BaseModel, frozen=True):
 def read_categories(path: Path, published: Path | None = None, guided: bool = True) -> dict[str, Category]:
     """With `published`, a row's empty `videos` and `annotations` come from that copy of ChangeIt.
 
-    `guided` says that a row must tell what its change looks like.
+    `guided` says that a row needs all three phrases, exemplars or examples.
     """
     categories: dict[str, Category] = {}
     lines: dict[str, int] = {}
@@ -65,6 +65,6 @@ def _problem(category: Category, guided: bool) -> str | None:
     if not category.videos:
         return "has no `videos`. Give a folder, a file of ids, a URL or 'search: …', or your own `features`."
     lacking = ", ".join(f"`{state}`" for state in STATES if state not in category.descriptions)
-    if lacking and (category.descriptions or (is_unguided and not category.exemplars)):
+    if lacking and (category.descriptions.keys() - {"action"} or (is_unguided and not category.exemplars)):
         return f"lacks {lacking}. Describe all three, or give `examples` or `exemplars` alone."
     return None

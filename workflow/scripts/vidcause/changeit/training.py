@@ -11,6 +11,7 @@ from vidcause.changeit.given import given_answer
 from vidcause.changeit.labels import PHASES, TIMES, Labels
 from vidcause.changeit.methods.base import ChangeMethod, Example, Guides, NotApplicable, Scores, TrainingSet, Weights
 from vidcause.changeit.predict import Prediction, occurrences, predict
+from vidcause.changeit.similarity import EXEMPLARS
 
 ByVideo = Mapping[str, np.ndarray]  # seconds × width, by video id
 
@@ -28,16 +29,19 @@ class Material:
 
     def training_set(self, method: ChangeMethod) -> TrainingSet:
         shown = [name for name, labels in self.examples.items() if labels.spans]
+        guides = self.guides
+        if "initial" not in guides and "action_phrase" not in method.needs:
+            guides = {name: rows for name, rows in guides.items() if name in EXEMPLARS}
         if "examples" in method.needs and not shown:
             raise NotApplicable("no example shows the change")
-        if "guidance" in method.needs and not (shown or self.guides):
+        if "guidance" in method.needs and not (shown or guides):
             raise NotApplicable("it has no phrases, no exemplars and no example that shows the change")
         pool = {name: weight for name, weight in self.pool.items() if name not in self.examples}
         if method.ignores_labels:  # so that labelling a video never takes it from the method
             pool = dict(sorted((pool | dict.fromkeys(shown, 1.0)).items()))
         return TrainingSet(
             videos=[self.features[name] for name in pool],
-            guides=self.guides,
+            guides=guides,
             weights=np.array(list(pool.values())) if self.noise_weighting else np.ones(len(pool)),
             copies=[[copy[name] for name in pool] for copy in self.copies],
             examples=[

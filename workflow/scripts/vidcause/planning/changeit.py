@@ -41,7 +41,8 @@ class Study:
         if not self.settings.names_data:
             raise UserError("The config names no ChangeIt data. Set `changeit.categories` to a category sheet.")
         published = PUBLISHED_RECORD.with_suffix("") if self.download_published else self.settings.published
-        guided = any(METHODS[method].needs for method in self.settings.methods) and not self.settings.cross_validation
+        needs = {need for method in self.settings.methods for need in METHODS[method].needs}
+        guided = bool(needs - {"action_phrase"}) and not self.settings.cross_validation
         sheet = self.settings.categories or RESOURCES / "sheets" / "changeit.csv"
         return read_categories(sheet, Path(published) if published else None, guided)
 
@@ -73,7 +74,8 @@ class Study:
     def baselines(self, name: str) -> list[str]:
         """Those that run without being asked for."""
         guides = self.guiding(name)
-        given = {"phrases": guides.descriptions, "exemplars": guides.exemplars, "examples": self.has_examples(name)}
+        given = {"phrases": "initial" in guides.descriptions, "action_phrase": "action" in guides.descriptions}
+        given |= {"exemplars": bool(guides.exemplars), "examples": self.has_examples(name)}
         able = [m for m in METHODS if METHODS[m].is_baseline and all(map(given.get, METHODS[m].needs))]
         return [method for method in able if self.run == MAIN and method not in self.settings.methods]
 

@@ -73,6 +73,7 @@ class ChangeMethod(Method):
     """Finds a change of state. To add one, extend this class, and name it in the config as `module:Class`."""
 
     # Of a category: any of "phrases", "exemplars" and "examples", or "guidance" for one of the three.
+    # Only a method that needs "action_phrase" is given that phrase when the other two are lacking.
     needs: ClassVar[tuple[str, ...]] = ()
     ignores_labels: ClassVar[bool] = False  # then the examples that show the change are among its `videos` too
     seeded: ClassVar[bool] = False  # whether another seed gives another result

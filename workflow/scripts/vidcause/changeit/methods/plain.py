@@ -1,7 +1,5 @@
 """What anyone would try first with a few examples or a phrase. A method that does not beat these has added nothing."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from vidcause.changeit.annotations import ACTION, END, INITIAL
@@ -52,7 +50,7 @@ class ExamplePosition(ChangeMethod):
 class ActionPhrase(ChangeMethod):
     about = "The second most like the action's phrase"
     is_baseline = True
-    needs: ClassVar[tuple[str, ...]] = ("phrases",)
+    needs = ("action_phrase",)
 
     def fit(self, data: TrainingSet, seed: int) -> Weights:
         if "action" not in data.guides:
