@@ -4,7 +4,7 @@ import numpy as np
 
 from vidcause.changeit.evaluation.outcomes import precision
 from vidcause.changeit.methods import METHODS
-from vidcause.changeit.methods.base import TrainingSet, fit_weights
+from vidcause.changeit.methods.base import Example, TrainingSet, fit_weights
 from vidcause.changeit.ordering import best_triple
 
 WIDTH = 24
@@ -33,7 +33,12 @@ def exemplar_guides(rng):
 def fit(name, videos, guides, settings=None, seed=0, weights=None):
     """A function that scores a video."""
     method = METHODS[name](settings)
-    data = TrainingSet(videos, guides, np.ones(len(videos)) if weights is None else weights)
+    taught = (
+        [Example(videos[0], np.resize([1, 2, 3], len(videos[0])), frozenset({1, 2, 3}))]
+        if "examples" in method.needs
+        else []
+    )
+    data = TrainingSet(videos, guides, np.ones(len(videos)) if weights is None else weights, examples=taught)
     learnt = fit_weights(method, data, seed)
     return lambda video: method.score(learnt, video)
 
