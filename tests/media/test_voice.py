@@ -68,5 +68,7 @@ def test_two_speakers_with_a_channel_each_are_both_heard(inputs):
 
 def test_ordinary_stereo_needs_no_detector(inputs, monkeypatch):
     monkeypatch.setattr(voice, "speech_seconds", None)
+    ffmpeg(f"{inputs[0]} {channels(MUSIC, ENGLISH)} -map 0 -c:v copy wide.mp4")
+    cut_clip(Path("wide.mp4"), read_timeline(Path("wide.mp4")), 0, 1, Path("clip.mp4"))  # a clip keeps both channels
     ffmpeg(f"{inputs[0]} -map {ENGLISH} -ac 2 a.m4a")
     assert np.corrcoef(heard("a.m4a"), inputs[1])[0, 1] > 0.95

@@ -11,7 +11,7 @@ import av
 from av.audio import AudioStream
 from av.container import InputContainer
 from av.format import Flags
-from av.stream import Disposition
+from av.stream import Discard, Disposition, Stream
 from av.video import VideoStream
 
 from vidcause.errors import BadVideo
@@ -74,6 +74,13 @@ def video_stream(container: InputContainer) -> VideoStream:
     if _pixels(stream) > MAX_PIXELS:
         raise BadVideo(f"frames too large: {codec.width}×{codec.height}, and the limit is 8192×8192")
     return stream
+
+
+def read_only(container: InputContainer, stream: Stream) -> None:
+    """Spares FFmpeg the other streams' packets."""
+    for other in container.streams:
+        if other.index != stream.index:
+            other.discard = Discard.all
 
 
 def sound_tracks(container: InputContainer) -> list[Track]:

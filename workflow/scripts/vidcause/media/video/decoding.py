@@ -7,11 +7,10 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
-from av.stream import Discard
 from av.video import VideoFrame, VideoStream
 
 from vidcause.media.video.clock import Packets
-from vidcause.media.video.container import open_media, video_stream
+from vidcause.media.video.container import open_media, read_only, video_stream
 from vidcause.media.video.display import Frame, display_of
 
 UNKNOWN = -1
@@ -24,14 +23,13 @@ FAR = 500  # packets. Reading past fewer costs less than a seek
 def decode_packets(
     path: Path, packets: Packets, numbers: np.ndarray, needed: np.ndarray, only: Collection[int] | None = None
 ) -> Iterator[tuple[int, Frame]]:
-    """The frames of the needed packets, each with its position in `numbers`. Those not in `only` may be left out."""
+    """The frames of the needed packets, each with its position in `numbers`. With `only`, those positions alone."""
     positions = np.full(len(needed), UNKNOWN)
     positions[numbers[numbers != UNKNOWN]] = np.flatnonzero(numbers != UNKNOWN)
     runs = np.flatnonzero(np.diff(needed, prepend=False, append=False)).reshape(-1, 2).tolist()
     with open_media(path) as container:
         stream = video_stream(container)
-        for other in container.streams:
-            other.discard = Discard.default if other.index == stream.index else Discard.all
+        read_only(container, stream)
         shown, position = display_of(stream), -1
         for frame in _decode_runs(stream, _Reader(container, stream, packets), runs, positions, only):
             if frame.pts is not None and frame.pts != UNKNOWN:
@@ -40,7 +38,8 @@ def decode_packets(
                 position += 1  # a decoder gives its frames in the order in which they are shown
             else:
                 continue
-            yield position, shown(frame)
+            if only is None or position in only:
+                yield position, shown(frame)
 
 
 def _decode_runs(
@@ -48,12 +47,12 @@ def _decode_runs(
 ) -> Iterator[VideoFrame]:
     decoder = stream.codec_context
     decoder.thread_count = 1  # videos are decoded side by side instead
-    only = only if decoder.name in SKIP_UNREFERENCED else None
+    only, skips = only if decoder.name in SKIP_UNREFERENCED else None, False
     for start, stop in runs:
         for position, packet in zip(positions[start:stop].tolist(), reader.read_from(start), strict=False):
             packet.pts = position  # the decoder hands it on to the frame, and unlike a stamp it cannot repeat
-            if only is not None:
-                decoder.skip_frame = "DEFAULT" if position in only else "NONREF"
+            if only is not None and skips != (skips := position not in only):
+                decoder.skip_frame = "NONREF" if skips else "DEFAULT"
             try:
                 yield from decoder.decode(packet)
             except DAMAGE:

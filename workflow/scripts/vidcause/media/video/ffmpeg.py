@@ -67,7 +67,10 @@ def extract_sound(source: Path, target: Path, rate: int) -> None:
 def add_sound(picture: Path, source: Path, target: Path, span: Span | None = None) -> None:
     """An MP4 of a picture and of another file's speech, if that has any sound."""
     sound = Sound(source, span)
-    streams = [ffmpeg.input(str(picture.absolute())).video, *([sound.speech()] if sound.tracks else [])]
+    streams = [
+        ffmpeg.input(str(picture.absolute())).video,
+        *([sound.speech(keeps_stereo=True)] if sound.tracks else []),
+    ]
     plain = {"movflags": "+faststart", "map_metadata": -1, "map_chapters": -1} if span else {"movflags": "+faststart"}
     _write(target, streams, sound, format="mp4", vcodec="copy", acodec="aac", **plain)
 
@@ -90,15 +93,15 @@ class Sound:
             uses_picture = clock_may_jump(container) and footage_streams(container)
             self.picture = self.input[str(video_stream(container).index)] if uses_picture else None
 
-    def choose(self) -> tuple[Track, list[int]]:
+    def choose(self, keeps_stereo: bool = False) -> tuple[Track, list[int]]:
         """The track that holds the speech, and the weight of each of its channels."""
         if [track.channels for track in self.tracks] == [1]:
             return self.tracks[0], [1]
-        chosen, weights = voice.choose([self._sample(track) for track in self.tracks])
+        chosen, weights = voice.choose([self._sample(track) for track in self.tracks], keeps_stereo)
         return self.tracks[chosen], weights
 
-    def speech(self) -> Any:
-        track, weights = self.choose()
+    def speech(self, keeps_stereo: bool = False) -> Any:
+        track, weights = self.choose(keeps_stereo)
         if weights in ([1], [1, 1]):
             return self._stream(track)
         terms = "".join(f"{weight:+}*c{channel}" for channel, weight in enumerate(weights) if weight)

@@ -25,11 +25,11 @@ def in_spans(path: Path) -> list[str]:
     return _in_pictures(path, timeline) + ["late picture"] * (timeline.start_s > LATE_S)
 
 
-def in_sound(path: Path) -> list[str]:
+def in_sound(path: Path, keeps_stereo: bool = False) -> list[str]:
     """The release mixed all channels of the first track, and counted time from its start where the clock may jump."""
     if not (sound := Sound(path)).tracks:
         return []
-    track, weights = sound.choose()
+    track, weights = sound.choose(keeps_stereo)
     with open_media(path) as container:
         stream = container.streams.audio[track.number]
         late_s = float((stream.start_time or 0) * stream.time_base) - (container.start_time or 0) / 1e6
@@ -38,7 +38,7 @@ def in_sound(path: Path) -> list[str]:
 
 
 def in_clips(path: Path) -> list[str]:
-    return in_spans(path) + in_sound(path)
+    return in_spans(path) + in_sound(path, keeps_stereo=True)
 
 
 def _in_pictures(path: Path, timeline: Timeline) -> list[str]:

@@ -12,7 +12,7 @@ from av.video import VideoStream
 
 from vidcause.errors import BadVideo
 from vidcause.media.video.clock import JUMP_BACK_S, REORDER, Packets, mend, usual_step, vacancies
-from vidcause.media.video.container import clock_may_jump, footage_streams, open_media, video_stream
+from vidcause.media.video.container import clock_may_jump, footage_streams, open_media, read_only, video_stream
 from vidcause.media.video.decoding import UNKNOWN, decode_packets
 
 CUT_SHORT_S = 1.0  # how much of its stated length a whole file may lack
@@ -77,6 +77,8 @@ def _scan(container: InputContainer, stream: Stream) -> tuple[Packets, float]:
     index, tick = stream.index, float(stream.time_base or 0)
     # With no length of its own, a stream is checked by the file's length, which counts the sound too.
     streams = (stream,) if stream.duration else tuple(container.streams)
+    if stream.duration:
+        read_only(container, stream)
     rows, others_end_s = [], 0.0
     for packet in container.demux(streams):
         if not packet.size:

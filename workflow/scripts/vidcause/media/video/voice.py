@@ -15,14 +15,16 @@ ENOUGH_FOR_TRACK = 0.3  # of the most speech in any track: a player's choice sta
 ENOUGH_FOR_CHANNEL = 0.05  # of the most in any channel: an interviewer says less than the guest
 
 
-def choose(tracks: list[np.ndarray]) -> tuple[int, list[int]]:
+def choose(tracks: list[np.ndarray], keeps_stereo: bool) -> tuple[int, list[int]]:
     """From the samples × channels of each track, the preferred first: which one, and each channel's weight.
 
     A weight is 1, 0 for a channel with no speech, or -1 for one that is wired the wrong way round and would cancel.
     """
     audible = [n for n, track in enumerate(tracks) if (track > AUDIBLE).any()] or [0]
-    if len(audible) == 1 and (abs(_likeness(tracks[audible[0]])) > ALIKE).all():  # most files: there is no choice
-        return audible[0], _signs(tracks[audible[0]]).tolist()
+    first = tracks[audible[0]]
+    can_keep_all = (keeps_stereo and first.shape[1] == 2) or (abs(_likeness(first)) > ALIKE).all()
+    if len(audible) == 1 and can_keep_all:  # most files: there is nothing to choose
+        return audible[0], _signs(first).tolist()
     speech = {n: speech_seconds(tracks[n]) for n in audible}
     most_s = max(seconds.max() for seconds in speech.values())
     chosen = next(n for n in audible if speech[n].max() >= ENOUGH_FOR_TRACK * most_s)
