@@ -56,8 +56,8 @@ def print_scores(since: float) -> None:
             kind = metrics["dataset"]
             note = "the DEMO, whose data the workflow made" if kind == "demo" else f"{kind} data"
             pending = "" if metrics.get("complete", True) else " (INCOMPLETE: videos are pending)"
-            lines = [f"\n{paper} on {note}{pending}", *lines_of({"categories": {file.parent.name: metrics}} | metrics)]
-            print(*lines, f"Results: {file.parent.absolute()}", sep="\n", flush=True)
+            heading = f"\n{paper} on {note}{pending}: {file.parent.absolute()}"
+            print(heading, *lines_of({"categories": {file.parent.name: metrics}} | metrics), sep="\n", flush=True)
 
 
 def _is_new(file: Path, since: float) -> bool:

@@ -104,7 +104,6 @@ def _run(snakemake: Callable[[], bool], arguments: Namespace) -> None:
         if not verbose:  # or the workflow has said all this itself
             ending.print_remarks(watch)
             print_scores(started if watch.stages else 0)
-            print()
         ending.print_counts(watch)
         took = f"Done in {duration(time.time() - started)}." if watch.stages else "Nothing to be done."
         print(took, ending.next_step(watch))

@@ -27,8 +27,8 @@ def print_remarks(watch: Watch) -> None:
 
 def print_counts(watch: Watch) -> None:
     """The totals of `vidcause status`, for the categories of this run."""
-    plans = {Path(job.output[0]) for job in watch.workflow.dag.jobs if job.rule.name == "list_videos"}
-    if plans := {plan for plan in plans if plan.parents[1] == RESULTS / MAIN and plan.exists()}:
+    names = {job.wildcards_dict.get("category") for job in watch.workflow.dag.jobs}
+    if plans := [plan for plan in (RESULTS / MAIN).glob("*/plan.json") if plan.parent.name in names]:
         inventory = Inventory(watch.workflow.globals["CONFIG"])
         states = sum((inventory.category(plan).states for plan in plans), Counter[str]())
         counts = ", ".join(f"{count:,} {state}" for state, count in states.most_common())
