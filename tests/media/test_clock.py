@@ -103,6 +103,14 @@ def test_a_pause_is_kept_and_holds_the_frame_before_it():
     assert shown(restamp(remux(source, "a.ts"), lambda n, s: s + 2 * (n >= 50))) == [12, 37, 49, 49, 62, 87]
 
 
+def test_a_wild_stamp_near_the_end_adds_no_hours():
+    def spoil_one(packets):
+        packets[-5].pts += round(5000 / packets[-5].time_base)
+        return packets
+
+    assert shown(remux(numbered("a.mp4", 2), "a.mkv", spoil_one)) == [12, 37]
+
+
 def spoil(path, first, stop):
     data = bytearray(path.read_bytes())
     with av.open(str(path)) as container:

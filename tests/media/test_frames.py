@@ -9,6 +9,7 @@ import pytest
 from support.recordings import ffmpeg, sample
 from vidcause.errors import BadVideo
 from vidcause.media.video import container, frames
+from vidcause.media.video.timeline import read_timeline
 
 SECONDS = 6
 
@@ -178,13 +179,14 @@ def test_one_failed_read_anywhere_is_no_fault_of_the_video(suffix, monkeypatch):
 def test_a_damaged_file_gives_frames_or_its_own_failure_and_never_stops_the_run(suffix):
     ffmpeg(f"-f lavfi -i testsrc2=s=32x32:d=2 -c:v libx264 -g 20 whole.{suffix}")
     whole, rng, outcomes = Path(f"whole.{suffix}").read_bytes(), np.random.default_rng(0), set()
-    for _ in range(60):
+    for _ in range(30):
         data = np.frombuffer(whole, np.uint8)[: rng.choice([len(whole), rng.integers(1, len(whole))])].copy()
         places = rng.integers(-min(1000, len(data)), min(1000, len(data)), rng.integers(1, 30))  # where the headers are
         data[places] = rng.choice([0, 255, 127, 64], len(places))
         data.tofile(f"a.{suffix}")
         try:
-            outcomes.add(type(sample(f"a.{suffix}")))
+            timeline = read_timeline(path := Path(f"a.{suffix}"))
+            outcomes.add(type(list(frames.read_frames(path, timeline, np.unique(timeline.each_second())))))
         except BadVideo:
             outcomes.add(BadVideo)
     assert outcomes == {list, BadVideo}

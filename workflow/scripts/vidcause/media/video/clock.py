@@ -14,6 +14,7 @@ REORDER = 17  # codecs move a frame past fewer packets than this
 JUMP_BACK_S = 0.1
 JUMP_FORWARD_S = 10.0
 WILD_S = 1.0
+LONGEST_LAST_PAUSE_S = 3600.0
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,10 @@ def _wild(stamps: np.ndarray, keyframes: np.ndarray, packets: Packets) -> np.nda
     """Single stamps that no reordering explains, between two that agree with each other."""
     before, after = np.append(stamps[0], stamps[:-1]), np.append(stamps[1:], stamps[max(0, len(stamps) - 2)])
     alone = 2 * abs(after - before) < np.minimum(abs(stamps - before), abs(stamps - after))
-    # Near the end there are too few packets to tell a wild stamp from a last frame after a pause.
     latest_after = -_extreme_before(np.minimum, -stamps[::-1], packets.reach)[::-1]
-    return alone & (_out_of_line(stamps, keyframes, packets) | (stamps > latest_after + WILD_S))
+    # Near the end, too few packets follow to tell a wild stamp from a last frame after a pause, except by its size.
+    is_ahead = (stamps > latest_after + WILD_S) | (stamps > before + LONGEST_LAST_PAUSE_S)
+    return alone & (is_ahead | _out_of_line(stamps, keyframes, packets))
 
 
 def _out_of_line(stamps: np.ndarray, keyframes: np.ndarray, packets: Packets) -> np.ndarray:
