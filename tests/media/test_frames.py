@@ -190,3 +190,17 @@ def test_a_damaged_file_gives_frames_or_its_own_failure_and_never_stops_the_run(
         except BadVideo:
             outcomes.add(BadVideo)
     assert outcomes == {list, BadVideo}
+
+
+def test_a_lack_of_memory_is_the_files_fault_only_if_the_machine_has_some(monkeypatch):
+    Path("a.mp4").write_text("a damaged index")
+
+    def fail(*_, **__):
+        raise av.error.MemoryError(errno.ENOMEM, "Cannot allocate memory")
+
+    monkeypatch.setattr(av, "open", fail)
+    with pytest.raises(BadVideo, match="impossible size"):
+        sample("a.mp4")
+    monkeypatch.setattr(container, "AMPLE_BYTES", 2**62)
+    with pytest.raises(MemoryError):
+        sample("a.mp4")

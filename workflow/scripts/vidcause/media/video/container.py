@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+import numpy as np
 from av.audio import AudioStream
 from av.container import InputContainer
 from av.format import Flags
@@ -17,6 +18,7 @@ from av.video import VideoStream
 from vidcause.errors import BadVideo
 
 MAX_PIXELS = 8192 * 8192
+AMPLE_BYTES = 2**31  # the most that FFmpeg allocates at once
 NO_FOOTAGE = Disposition.attached_pic | Disposition.timed_thumbnails
 ASIDES = Disposition.comment | Disposition.visual_impaired | Disposition.descriptions
 
@@ -47,8 +49,11 @@ def open_media(path: Path, options: dict[str, str] | None = None) -> Iterator[In
         with _File(str(path.absolute())) as file, av.open(file, "r", container_options=options) as container:
             yield container
     except av.FFmpegError as error:
-        if isinstance(error, MemoryError | BlockingIOError):  # the second is no room for another thread
+        if isinstance(error, BlockingIOError):  # no room for another thread
             raise
+        if isinstance(error, MemoryError):  # a damaged count asks for too much, too
+            np.empty(AMPLE_BYTES, np.uint8)  # raises MemoryError if the machine is at fault
+            raise BadVideo("undecodable: it states an impossible size") from None
         raise BadVideo(f"undecodable: {error.strerror}") from None
     except OSError as error:
         error.filename = error.filename or str(path)
