@@ -12,6 +12,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -23,13 +24,16 @@ from plain.statements import Pair, Questioner, dependency_rule, with_full_stops
 from timing import test_data
 from vidcause.media.words import Word
 from vidcause.models import fetch_model
+from vidcause.whyact.statements.asking import BOTH_AGREE, MODEL_ALONE, ask_statements
+from vidcause.whyact.statements.chat import open_chat
 from vidcause.whyact.statements.find import Ask, find_statements, judge_candidates
 from vidcause.whyact.statements.judging import Opinion
 from vidcause.whyact.statements.reader import Reader
-from vidcause.whyact.statements.settings import Statements
+from vidcause.whyact.statements.settings import LanguageModel, Statements
 
 LABELS = Path(__file__).with_name("statement_labels.json")
 DESIGN, HELD_OUT = ["CHRG-110hhrg44900-2"], ["CHRG-110hhrg44900-1", "CHRG-111shrg61651"]
+LAST_STUDIED = "test810"  # the patterns were revised after a first draw, which ended in this text
 WORDS_PER_S = 3  # brisk speech
 SETTINGS = Statements()
 Method = Callable[[list[str]], list[Pair]]
@@ -163,42 +167,70 @@ def fit() -> None:
     print(dict(zip(table.feature_names_, regression.fit(values, truth).coef_[0].round(2).tolist(), strict=True)))
 
 
-def draw(count: int = 100, seed: int = 0) -> None:
-    """The first statements of the shuffled test texts, less texts that share ten words running with one seen."""
+def drawn(least: float) -> Iterator[tuple[str, str]]:
+    """The statements of the shuffled test texts, each as a key and a line to judge.
+
+    A text that shares ten words running with a dev text, or with one before it, is passed over.
+    """
 
     def runs(texts: list[str]) -> set[tuple[str, ...]]:
         return {tuple(texts[index : index + 10]) for index in range(len(texts) - 9)}
 
-    labels, seen = json.loads(LABELS.read_text())["test"], set().union(*map(runs, published_texts("dev").values()))
-    passages, verdicts = list(published_texts("test").items()), []
-    random.Random(seed).shuffle(passages)
+    seen = set().union(*map(runs, published_texts("dev").values()))
+    passages = list(published_texts("test").items())
+    random.Random(0).shuffle(passages)
+    names = [name for name, _ in passages]
     for name, texts in passages:
-        if len(verdicts) < count and seen.isdisjoint(runs(texts)):
+        if seen.isdisjoint(runs(texts)):
             seen |= runs(texts)
-            for found in find_statements(timed(texts), reader()):
-                if found.confidence >= SETTINGS.min_confidence and len(verdicts) < count:
+            if names.index(name) > names.index(LAST_STUDIED):
+                for found in find_statements(timed(texts), reader()):
                     first, verb, stop = (round(s * WORDS_PER_S) for s in (found.start_s, found.time_s, found.stop_s))
-                    verdicts.append(labels.get(key := f"{name}:{verb}:{first}-{stop}"))
-                    print(
-                        key,
-                        verdicts[-1],
-                        f"[{found.action}] [{found.reason}] in:",
-                        *texts[max(0, first - 8) : stop + 6],
-                    )
-    print(f"{verdicts.count(True)} right, {verdicts.count(False)} wrong, {verdicts.count(None)} not labelled")
+                    context = " ".join(texts[max(0, first - 8) : stop + 6])
+                    line = f"{found.confidence:.2f} [{found.action}] [{found.reason}] in: {context}"
+                    if found.confidence >= least:
+                        yield f"{name}:{verb}:{first}-{stop}", line
+
+
+def draw(count: int = 100) -> None:
+    labels, verdicts = json.loads(LABELS.read_text())["test"], Counter()
+    for key, line in islice(drawn(SETTINGS.min_confidence), count):
+        verdicts[labels.get(key)] += 1
+        print(key, labels.get(key), line)
+    print(f"{verdicts[True]} right, {verdicts[False]} wrong, {verdicts[None]} not labelled")
+
+
+def language(settings: LanguageModel, others: int | None) -> None:
+    """The model alone, and where the patterns agree with it."""
+    chat, seconds = open_chat(settings, *map(fetch_model, settings.local_models)), Counter()
+
+    @cache
+    def ask(*texts: str) -> list:
+        proposed, start = find_statements(timed(list(texts)), reader()), time.perf_counter()
+        found = ask_statements(timed(list(texts)), chat, proposed)
+        seconds.update(wall=time.perf_counter() - start, speech=len(texts) / WORDS_PER_S)
+        return found
+
+    for name, least in (("alone", MODEL_ALONE), ("with the patterns' consent", BOTH_AGREE)):
+        print(name, stated(lambda texts, least=least: pairs_of(ask(*texts), least), others), flush=True)
+    print(f"{chat.unusable} unusable replies; {seconds['speech']:.0f} s of speech in {seconds['wall']:.0f} s")
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("task", nargs="?", default="score", choices=["score", "draw", "fit", "questions"])
-    parser.add_argument("--model", default=SETTINGS.model, help="for `questions`")
+    parser.add_argument("task", nargs="?", default="score", choices=["score", "draw", "fit", "questions", "language"])
+    parser.add_argument("--model", help="for `questions` and `language`")
+    parser.add_argument("--address", help="of a server, for `language`")
+    parser.add_argument("--others", type=int, help="for those two, take only so many passages that state no reason")
     arguments = parser.parse_args()
     if arguments.task == "score":
         for name, method in METHODS.items():
             score(name, method)
     elif arguments.task == "questions":
-        questioner = Questioner(arguments.model)
-        print(stated(questioner), because(questioner, HELD_OUT[1:]), speed(questioner, 300), sep="\n")
+        questioner = Questioner(arguments.model or SETTINGS.model)
+        print(stated(questioner, arguments.others), speed(questioner, 200), sep="\n")
+    elif arguments.task == "language":
+        language(LanguageModel(name=arguments.model, address=arguments.address), arguments.others)
     else:
         {"draw": draw, "fit": fit}[arguments.task]()
 

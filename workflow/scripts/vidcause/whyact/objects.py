@@ -20,7 +20,7 @@ def direct_objects(clips: Sequence[Clip]) -> list[list[str]]:
     found = []
     for clip, doc in zip(clips, english(parser=True).pipe(clip.sentence for clip in clips), strict=True):
         # The published offsets can be a little off.
-        verbs = [token for token in doc if token.lemma_.lower() == clip.action] or doc
+        verbs = [token for token in doc if token.lemma_.lower() == clip.action.split()[0]] or doc
         verb = min(verbs, key=lambda token: abs(token.idx - clip.verb_offset))
         nouns = [noun for child in verb.children if child.dep_ == "dobj" for noun in (child, *child.conjuncts)]
         found.append([noun.lemma_.lower() for noun in nouns if noun.pos_ in ("NOUN", "PROPN")])

@@ -8,6 +8,7 @@ from vidcause.plugins import WithMethods
 from vidcause.settings import Location, Many, Settings
 from vidcause.whyact.methods import METHODS
 from vidcause.whyact.mining.settings import Mining
+from vidcause.whyact.statements.settings import LanguageModel, Statements
 from vidcause.whyact.visual import Kind
 
 
@@ -38,6 +39,8 @@ class WhyAct(Mining, WithMethods):
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """Of these methods' models. `auto` is bfloat16 where the hardware has it, else float32."""
     visual: Visual = Visual()
+    statements: Statements = Statements()
+    language_model: LanguageModel = LanguageModel()
 
     @field_validator("methods")
     @classmethod

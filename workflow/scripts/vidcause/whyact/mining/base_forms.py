@@ -9,5 +9,7 @@ from vidcause.whyact.mining.tagging import base_form
 
 def check_base_forms(actions: Iterable[str], sheet: Path) -> None:
     for action in actions:
-        if (verb := base_form(action)) not in (action, None):
-            raise UserError(f"{sheet}: '{action}' would match nothing. Write '{verb}', which stands for all its forms.")
+        word, space, rest = action.partition(" ")
+        if (verb := base_form(word)) not in (word, None):
+            base = f"{verb}{space}{rest}"
+            raise UserError(f"{sheet}: '{action}' would match nothing. Write '{base}', which stands for all its forms.")

@@ -9,9 +9,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from vidcause.media.words import Word
+from vidcause.whyact.mining.particles import find_actions
 from vidcause.whyact.mining.sentences import sentence_starts
 from vidcause.whyact.mining.settings import Mentions
-from vidcause.whyact.mining.tagging import Verb, find_verbs
+from vidcause.whyact.mining.tagging import Verb
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def find_mentions(
     texts = [word.text for word in words]
     markers = find_markers(texts, settings.markers)
     near = _near(markers, settings.max_distance, len(texts)) if need_marker else None
-    return mentions_of(words, find_verbs(texts, actions, near), markers, settings, need_marker)
+    return mentions_of(words, find_actions(texts, actions, near), markers, settings, need_marker)
 
 
 def within(mentions: list[Mention], duration_s: float | None) -> list[Mention]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from vidcause.whyact.statements.clauses import Clause
+from vidcause.whyact.mining.tagging import base_form
+from vidcause.whyact.statements.clauses import PERSONS, Clause
 from vidcause.whyact.statements.reading import Token, word_set
 
 # These hand on to the verb after them: "want to go", "keep going".
@@ -18,6 +19,7 @@ STATES = word_set(
     "understand remember realize realise notice see hear happen become tend appreciate miss forget matter depend "
     "suppose figure find say mind care wonder agree obsess excite go come end lose own belong cost fall die "
     "consider imagine assume struggle deserve admire adore inspire decide shock surprise "
+    "encounter encourage motivate cause receive remain exist contain include require "
     # Said to the viewer, these are manners.
     "thank subscribe"
 )
@@ -47,14 +49,20 @@ class Doing:
     def is_impersonal(self) -> bool:
         """Whether someone acts whom the subject does not name: "it gets cleaned", "it is nice to clean"."""
         chain = self.verb.doc[self.first : self.verb.i]
-        if not chain or chain[-1].lemma_ == "have":
-            return False
-        return self.verb.tag_ == "VBN" or (chain[0].lemma_ == "be" and any(token.pos_ == "ADJ" for token in chain))
+        advised = any(token.pos_ == "ADJ" and token.lemma_ not in ("hard", "difficult", "easy") for token in chain)
+        return self.is_passive or (advised and chain[0].lemma_ == "be")
+
+    @property
+    def is_passive(self) -> bool:
+        helpers = [token.lemma_ for token in self.verb.doc[self.first : self.verb.i] if _is_verb(token)]
+        return bool(self.verb.tag_ == "VBN" and helpers[-1:] in (["be"], ["get"]))
 
     @property
     def is_action(self) -> bool:
         following = self.verb.doc[self.verb.i + 1 : self.verb.i + 2]
         word, kind = (following[0].lower_, following[0].pos_) if following else ("", "")
+        if self.is_passive and self.verb.doc[self.first - 1].lower_ in PERSONS | {"you"}:
+            return False  # "I get asked" is done to the speaker
         if self.lemma in ("go", "come", "look"):
             return word in {"to", "for", "at", "with", "into", "outside", "home", "inside"} | PARTICLES
         if self.lemma == "get":
@@ -62,7 +70,15 @@ class Doing:
                 kind != "ADJ" and not (following and following[0].tag_ == "VBN") and word not in ("so", "very", "too")
             )
         if self.lemma == "do":
-            return kind not in ("", "SCONJ", "PUNCT", "CCONJ", "VERB") and word not in ("well", "like", "not", "n't")
+            return kind not in ("", "SCONJ", "PUNCT", "CCONJ", "VERB") and word not in (
+                "well",
+                "like",
+                "love",
+                "not",
+                "n't",
+            )
+        if self.first == self.verb.i and self.verb.tag_ == "VBG" and not base_form(self.lemma):
+            return False  # a noun in -ing
         return self.verb.pos_ == "VERB" and self.verb.is_alpha and self.lemma not in STATES
 
 

@@ -10,22 +10,22 @@ QUESTION_TOKENS = 7
 WISHES = frozenset(["want", "love", "like", "need", "help", "good", "great", "keep", "make"])
 # From `python benchmarks/statements.py fit`.
 WEIGHTS = {
-    "because": 0.44,
-    "benefit": 0.31,
-    "has_object": 0.38,
-    "log_share": 0.52,
-    "long_reason": -0.44,
+    "because": 0.59,
+    "benefit": 0.42,
+    "has_object": 0.37,
+    "log_share": 0.58,
+    "long_reason": -0.52,
     "margin": 0.28,
     "new_sentence": -0.14,
-    "parser_agrees": 0.98,
-    "refers_back": 0.39,
-    "side_clause": -0.42,
-    "side_verb": 0.1,
-    "so": 0.11,
-    "so_that": 0.68,
-    "to": 0.44,
-    "verbs_between": -0.08,
-    "wish": 0.34,
+    "parser_agrees": 1.18,
+    "refers_back": 0.34,
+    "side_clause": -0.57,
+    "side_verb": 0.17,
+    "so": 0.33,
+    "so_that": 0.65,
+    "to": 0.45,
+    "verbs_between": -0.15,
+    "wish": 0.31,
 }
 
 
@@ -47,7 +47,7 @@ def query(doc: Any, candidate: Candidate) -> Query:
     subject, negation = doc[candidate.clause.body : doing.first], "not" * (doing.negation is not None)
     who = subject.text if doing.is_chief and 0 < len(subject) <= 4 and subject[0].lower_ != "i" else "I"
     rest = doc[doing.verb.i + 1 : min(candidate.action[1], doing.verb.i + QUESTION_TOKENS)].text
-    if doing.is_impersonal and doing.verb.tag_ == "VBN":
+    if doing.is_passive:
         parts = ["Why is", "it" if who == "I" else who, negation, doing.verb.text, rest]
     else:
         parts = ["Why do", who, negation, doing.lemma, rest]

@@ -21,6 +21,7 @@ TAKES_INFINITIVE = word_set(
     "able ready easy hard tendency right authority power decision effort plan attempt desire goal choice option idea "
     "willingness responsibility permission courage motivation excited happy glad"
 )
+TAKES_TO = word_set("listen talk speak switch stick add say respond")
 STRIVING = word_set("work move call serve push fight struggle strive seek")  # "work to fix it" is one deed
 JUDGING = word_set("thank praise commend congratulate acknowledge reward blame punish criticize criticise apologize")
 SEEKING = word_set("look search go pay shop aim strive work")
@@ -160,7 +161,8 @@ def _is_situation(text: Text, head: int, stop: int) -> bool:
     """Whether these clauses tell how things are or what someone wants, and not what someone does or points at."""
     clause, doings = text.clauses[head], text.doings[head]
     said = text.doc[clause.body : text.clauses[stop].first]
-    if clause.opener[-1:] == ("if",):
+    # Advice, a question or a condition is not how things are.
+    if clause.opener[-1:] == ("if",) or said[0].lower_ == "you" or any(token.lower_ in ("why", "?") for token in said):
         return False
     if any(token.norm_ in NEGATIONS or token.lemma_ in ("want", "need") for token in said):
         return True
@@ -219,6 +221,8 @@ def _completes(host: Doing, aim: Doing, before: Token) -> bool:
     words = [token.lemma_.lower() for token in between]
     if host.lemma in TAKES_OBJECT_AND_INFINITIVE or (not between and host.lemma in BEFORE_INFINITIVE | STRIVING):
         return True
+    if "enough" in words or "too" in words[:-1] or (not between and host.lemma in TAKES_TO):
+        return True
     if host.lemma in ("get", "put", "go", "drive", "call") and between:
         causes = host.lemma != "put" and (words[-1] in PEOPLE or between[-1].pos_ == "PRON")
         if causes or aim.lemma == "sleep":
@@ -229,7 +233,9 @@ def _completes(host: Doing, aim: Doing, before: Token) -> bool:
         return True
     if before.tag_ in ("PRP$", "DT") and before.lower_ not in THINGS:  # "my to do list"
         return True
-    return before.lemma_.lower() in TAKES_INFINITIVE or before.lower_ in (CONNECTIVES - {"first"}) | SUBORDINATORS
+    return before.lemma_.lower() in TAKES_INFINITIVE or before.lower_ in (CONNECTIVES - {"first"}) | SUBORDINATORS | {
+        "than"
+    }
 
 
 def for_a_good(text: Text, number: int) -> Iterator[Candidate]:

@@ -82,7 +82,7 @@ def tidy(texts: Sequence[str]) -> list[str]:
     """Each word as a writer would put it, or "" if they would leave it out."""
     lower = [text.lower().replace("’", "'") for text in texts]
     plain = [text.strip(EDGES) for text in lower]
-    tidied = list(map(_respelt, lower))
+    tidied, subjects = list(map(_respelt, lower)), {}
     for index, word in enumerate(plain):
         before, after = plain[index - 1] if index else "", plain[index + 1 : index + 9]
         if word == before and lower[index - 1] == word and word not in ("that", "is", "do", "it", "you", "in"):
@@ -92,7 +92,9 @@ def tidy(texts: Sequence[str]) -> list[str]:
         elif word == "cause" and after[:1] and after[0].partition("'")[0] in ("i", "we", "it", "they", "she", "he"):
             tidied[index] = "cause" if before in ("to", "can", "will", "might", "may", "could") else "because"
         elif word == "so" and after[:3] == ["that", "is", "why"] and (subject := _lost_subject(after[3:])):
-            tidied[index + 1 : index + 4] = "", "", subject
+            tidied[index + 1 : index + 4], subjects[index + 4] = ("", "", ""), subject
+    for index, subject in subjects.items():  # with the word after it, at which a quote then starts
+        tidied[index] = f"{subject} {tidied[index]}".strip()
     # Some transcripts keep a sentence's capital and lose the full stop before it.
     if 2 * sum(text[0].isupper() for text in texts) < len(texts):
         for index in range(1, len(texts)):
@@ -124,4 +126,4 @@ def _lost_subject(following: list[str]) -> str | None:
     verb = base_form(word)
     if not verb or word == "people" or word.endswith("ing"):
         return None
-    return "he" if word.endswith("s") and word != verb else "we" if verb == "be" else "I"
+    return "it" if word.endswith("s") and word != verb else "we" if verb == "be" else "I"

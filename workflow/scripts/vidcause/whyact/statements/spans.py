@@ -20,6 +20,7 @@ PEOPLE = PERSONS | word_set(
     "husband wife partner boyfriend girlfriend mom mum mother dad father parent son daughter sister brother grandma "
     "doctor teacher student member company government dog cat"
 )
+EMPTY = word_set("to not do go get think know mean guess say feel like")
 CONDITIONS = (("if",), ("when",))
 PRAISE = word_set("great good nice love like perfect amazing awesome important")
 DANGLING = word_set(
@@ -130,6 +131,10 @@ class Text:
         """In "I wash and dry it because …" the reason is for both."""
         position = self.doings[number].index(doing)
         partner = self.doings[number][position - 1]
+        if position and doing.is_joined and partner.negation is not None and doing.negation is None:
+            # In "don't light it and walk away", the second verb alone would say the opposite.
+            yield from self.candidate(number, partner, link) if partner.is_action else ()
+            return
         if position and doing.is_joined and partner.is_action and doing.first - partner.verb.i <= 5:
             yield from self.candidate(number, partner, link)
         yield from self.candidate(number, doing, link)
@@ -139,6 +144,11 @@ class Text:
         gap = reason_first - verb if reason_first > verb else verb - reason_stop
         if reason_stop - reason_first < 2 or not 0 <= gap <= MAX_GAP_TOKENS:
             return
+        if all(
+            token.lemma_.lower() in EMPTY or token.pos_ in ("PRON", "ADV", "AUX")
+            for token in self.doc[slice(*link.reason)]
+        ):
+            return  # "to do", "I think so"
         ends = [stop or clause.stop, verb + MAX_ACTION_TOKENS]
         ends += [other.first for other in self.doings[number] if other.is_joined and other.first > verb + 2]
         if reason_first > verb:
