@@ -24,6 +24,7 @@ def finished(tmp_path_factory, tiny_encoder):
         (folder / f"labels/{name}.csv").write_text(f"second;label\n{lines}")
     (folder / "sheet.csv").write_text(SHEET)
     config = {"encoder": tiny_encoder, "changeit": {"categories": "sheet.csv", "methods": ["guided"]}}
+    config["changeit"]["export_not_found"] = True  # noise shows no change
     snakemake(folder, config, "results/changeit/metrics.json", *TARGETS)
     return folder
 

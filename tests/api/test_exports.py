@@ -22,8 +22,8 @@ VIDEOS, RELEVANCE, FRAMES = APPLE / "videos.parquet", APPLE / "relevance.parquet
 PREDICTIONS = APPLE / "guided/predictions.parquet"
 
 
-def export_again():
-    as_job(extract_triplets.main, VIDEOS, PREDICTIONS, FRAMES)
+def export_again(not_found=True):
+    as_job(extract_triplets.main, VIDEOS, PREDICTIONS, FRAMES, not_found)
     categories = tuple(read_categories(Path("sheet.csv")).values())
     export_triplets.main(categories, [VIDEOS], [RELEVANCE], [PREDICTIONS], [FRAMES], "user", Path("again/README.md"))
 
@@ -60,6 +60,19 @@ def test_frames_outlive_their_video_and_a_damaged_one_is_made_again(project):
     assert "left out: 1 video file deleted" in Path("again/README.md").read_text() and not is_outdated()
     shutil.move("away.mp4", "videos/=1+1.mp4")
     assert is_outdated()
+
+
+def test_what_was_not_found_is_left_out_unless_asked_for(project):
+    answers = pd.read_parquet(PREDICTIONS)
+    write_table(PREDICTIONS, answers.assign(found=answers.video_id == "001"))
+    export_again(not_found=False)
+    assert pd.read_parquet("again/train/metadata.parquet").video_id.tolist() == ["001"]
+    assert "left out: 4 change not found" in Path("again/README.md").read_text()
+    export_again(not_found=True)
+    assert pd.read_parquet("again/train/metadata.parquet").found.value_counts().to_dict() == {False: 3, True: 1}
+    write_table(PREDICTIONS, answers.assign(found=False))
+    with pytest.raises(UserError, match=r"5 change not found.*export_not_found"):
+        export_again(not_found=False)
 
 
 def test_no_frames_at_all_is_an_error(project):

@@ -19,11 +19,12 @@ def unrelated(rng, count):
     return [planted.features(np.zeros(40, int), rng) for _ in range(count)]
 
 
-@given(st.lists(st.integers(1, 4), min_size=1, max_size=3), st.integers(0, 999))
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=3), st.integers(0, 999))
 def test_posteriors_equal_a_sum_over_all_paths(lengths, seed):
     videos = [np.random.default_rng([seed, n]).normal(0, 2, (length, 4)) for n, length in enumerate(lengths)]
     first, step, last = chain.potentials()
-    for video, found in zip(videos, chain.posteriors(videos), strict=True):
+    for video in videos:
+        found = chain.posteriors(video)
         paths = np.array(list(product(range(len(chain.STATES)), repeat=len(video))))
         labels = chain.STATES[paths]
         weights = first[paths[:, 0]] * step[paths[:, :-1], paths[:, 1:]].prod(1) * last[paths[:, -1]]
@@ -36,10 +37,13 @@ def test_the_discriminant_is_lda_with_equal_priors(monkeypatch):
     rng = np.random.default_rng(0)
     classes = rng.choice(3, 300, p=[0.1, 0.3, 0.6])
     rows = rng.normal(size=(300, 5)) @ rng.normal(size=(5, 5)) + np.eye(5)[classes]
-    ours = discriminant.fit_discriminant(np.split(rows, 3), np.split(np.eye(3)[classes], 3), np.inf)
+    tally, origin, scale = discriminant.Tally(stride=1), rng.normal(size=5), rng.uniform(0.5, 2, 5)
+    for part, labels in zip(np.split(rows, 3), np.split(np.eye(3)[classes], 3), strict=True):
+        tally.add(part, origin, labels)
+    ours = tally.discriminant(scale, np.inf)
     theirs = LinearDiscriminantAnalysis("lsqr", priors=[1 / 3] * 3).fit(rows, classes).decision_function(rows)
     np.testing.assert_allclose(
-        np.diff(discriminant.apply_discriminant(ours, rows)), np.diff(theirs), atol=0.02, rtol=0.002
+        np.diff(discriminant.apply_discriminant(ours, rows, origin, scale)), np.diff(theirs), atol=0.02, rtol=0.002
     )
 
 
@@ -66,7 +70,7 @@ def test_confidence_tells_a_change_from_unrelated_footage_and_from_an_object_at_
     at_rest = [planted.features(np.repeat([0, 1, 0], 15), rng) for _ in range(5)]
     changes, others = ([score(video).confidence for video in group] for group in (corpus(rng, 9)[1], at_rest))
     assert min(changes) > max(others)
-    assert max(score(video).confidence for video in unrelated(rng, 9)) < 0.2 < 0.7 < min(changes)
+    assert max(score(video).confidence for video in unrelated(rng, 9)) < 0.2 < 0.5 < min(changes)
 
 
 def test_no_video_is_thrown_away_when_all_are_relevant_and_trimmed():

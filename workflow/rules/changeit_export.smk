@@ -28,6 +28,8 @@ rule extract_triplets:
         manifest=FRAMES,
     log:
         "results/logs/changeit/{category}/extract_triplets.log",
+    params:
+        not_found=CONFIG.changeit.export_not_found,
     threads: ALL_CORES
     script:
         JOB

@@ -16,7 +16,7 @@ from vidcause.changeit.methods import DEFAULT, METHODS
 from vidcause.changeit.methods.base import TrainingSet, Weights, fit_weights
 from vidcause.changeit.options import GuideOptions
 from vidcause.changeit.ordering import MIN_SECONDS, TOO_SHORT
-from vidcause.changeit.predict import predict
+from vidcause.changeit.predict import occurrences, predict
 from vidcause.changeit.sheet import STATES
 from vidcause.changeit.weights import Trained, is_same_encoder, read_weights
 from vidcause.corpus.features import Features
@@ -38,11 +38,25 @@ Phrases = str | Sequence[str] | None
 
 
 @dataclass(frozen=True)
-class Moment:
+class Phase:
     time_s: int  # the best second, which covers time_s to time_s + 1
     start_s: int
     stop_s: int  # the first second after the interval
+
+
+@dataclass(frozen=True)
+class Moment(Phase):
     frame: np.ndarray = field(repr=False, compare=False)  # height × width × RGB bytes, at time_s + 0.5
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """One time that the change happens. A phase that is not shown is None."""
+
+    initial: Phase | None
+    action: Phase | None
+    end: Phase | None
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -56,7 +70,10 @@ class Change:
     end: Moment
     score: float  # equation 12
     confidence: float  # that the video shows the change at all, from 0 to 1
+    found: bool  # if not, the three moments are only the best that there are
+    occurrences: list[Occurrence]  # in order of time
     scores: np.ndarray = field(repr=False, compare=False)  # seconds × (initial, action, end)
+    evidence: np.ndarray = field(repr=False, compare=False)  # the same, before any ordering
 
     @property
     def moments(self) -> dict[str, Moment]:
@@ -122,10 +139,7 @@ def locate(
         answer = asdict(predict(scores))
         frames = list(read_pictures(file, timeline, [answer[f"{state}_s"] for state in STATES]))
 
-    moments = {
-        state: Moment(answer[f"{state}_s"], answer[f"{state}_start_s"], answer[f"{state}_stop_s"], frame)
-        for state, frame in zip(STATES, frames, strict=True)
-    }
+    moments = {state: Moment(*_times(answer, state), frame) for state, frame in zip(STATES, frames, strict=True)}
     return Change(
         video_id=space.video.video_id,
         duration_s=timeline.duration_s,
@@ -133,9 +147,21 @@ def locate(
         trained=trained is not None,
         **moments,
         score=answer["score"],
-        confidence=float(answer["confidence"]),
+        confidence=answer["confidence"],
+        found=answer["found"],
+        occurrences=[_occurrence(asdict(row)) for row in occurrences(scores)],
         scores=np.exp(scores.log_scores),
+        evidence=np.exp(scores.log_scores) if scores.evidence is None else scores.evidence,
     )
+
+
+def _times(row: dict[str, Any], state: str) -> tuple[int, int, int]:
+    return row[f"{state}_s"], row[f"{state}_start_s"], row[f"{state}_stop_s"]
+
+
+def _occurrence(row: dict[str, Any]) -> Occurrence:
+    initial, action, end = (None if row[f"{state}_s"] is None else Phase(*_times(row, state)) for state in STATES)
+    return Occurrence(initial, action, end, row["confidence"])
 
 
 def _descriptions(*states: Phrases) -> dict[str, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Draws a located change: its three frames above a timeline of the scores."""
+"""Draws a located change: its three frames above a timeline of the evidence."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,20 +32,26 @@ def save_picture(change: "Change", path: Path) -> None:
     grid = figure.add_gridspec(2, height_ratios=heights)
     above, below = map(figure.add_subfigure, (grid[0], grid[1]))
     edges = np.arange(len(change.scores) + 1)
-    columns = zip(change.moments.items(), change.scores.T, above.subplots(1, 3), below.subplots(3), strict=True)
+    columns = zip(change.moments.items(), change.evidence.T, above.subplots(1, 3), below.subplots(3), strict=True)
     for (state, moment), scores, frame, row in columns:
         frame.imshow(moment.frame)
-        frame.set_title(f"{STATE_NAMES[state]} at {moment.time_s} s")
+        spans = [span for occurrence in change.occurrences if (span := getattr(occurrence, state))]
+        shown = any(span.time_s == moment.time_s for span in spans)
+        frame.set_title(f"{STATE_NAMES[state]} {'at' if shown else 'not seen; closest at'} {moment.time_s} s")
         frame.set_axis_off()
         # Some methods' scores differ only in the third decimal, so each row spans its own range.
         shape = (scores - scores.min()) / (np.ptp(scores) or 1)
-        row.axvspan(moment.start_s, moment.stop_s, color=COLOURS[state], alpha=0.18, linewidth=0)
+        for span in spans:
+            row.axvspan(span.start_s, span.stop_s, color=COLOURS[state], alpha=0.18, linewidth=0)
         row.stairs(shape, edges, fill=True, color=COLOURS[state])
         row.axvline(moment.time_s + 0.5, color="black", linewidth=1.5)
         row.set(xlim=(0, edges[-1]), ylim=(0, 1.1), yticks=[], xlabel="Seconds")
         row.set_ylabel(STATE_NAMES[state], rotation=0, ha="right", va="center")
         row.spines[["top", "left", "right"]].set_visible(False)
         row.label_outer()
-    figure.suptitle(f"{change.video_id[:80]}  (confidence {change.confidence:.2f})", parse_math=False)
+    verdict = (
+        "not found, " if not change.found else f"{count} times, " if (count := len(change.occurrences)) > 1 else ""
+    )
+    figure.suptitle(f"{change.video_id[:80]}  ({verdict}confidence {change.confidence:.2f})", parse_math=False)
     with atomic(path) as partial:
         figure.savefig(partial, format=picture_format(path), dpi=120)

@@ -33,5 +33,11 @@ def intervals(labels: np.ndarray, seconds: tuple[int, int, int]) -> list[tuple[i
     return spans
 
 
+def runs(marked: np.ndarray) -> list[tuple[int, int]]:
+    """Each `[start, stop)` of consecutive marked seconds."""
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
 def _best_prefix(gains: np.ndarray) -> int:
     return int(np.append(0, gains.cumsum()).argmax())

@@ -87,6 +87,8 @@ class ChangeIt(WithMethods):
     """Let the annotations teach too, each scored by a model that never saw it: `{folds: 5, teachers: other_folds}`."""
     methods: Many[str] = Field((DEFAULT, "paper"), min_length=1)
     """The first is the default. Name your own as module:Class. The baselines always run where they can."""
+    export_not_found: bool = False
+    """Also export the frame triplets of videos in which the change was not found."""
     relevance: Relevance = Relevance()
     training: Training = Training()
     labelling: Labelling = Labelling()

@@ -4,6 +4,8 @@ import pandas as pd
 
 from vidcause.media.video.stills import Wanted
 
+NOT_FOUND = "change not found"  # why a video has no frames in an export
+
 
 def predicted_stills(videos: pd.DataFrame, answers: pd.DataFrame) -> list[Wanted]:
     """From videos.parquet and one prediction for each video."""

@@ -3,9 +3,13 @@
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.progress import exit_quickly, start_logging
+
+if TYPE_CHECKING:
+    from vidcause.api.changes import Change, Occurrence
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +32,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> None:
     from vidcause.api.changes import locate
     from vidcause.api.picture import picture_format
-    from vidcause.changeit.sheet import STATE_NAMES
 
     start_logging()
     exit_quickly()
@@ -42,12 +45,26 @@ def main(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(change.to_dict() | {"picture": picture and str(picture)}, indent=1))
     else:
-        how = f"by the trained method {change.method}" if change.trained else "from the phrases alone"
-        print(f"{change.video_id} ({change.duration_s:.0f} s), {how}")
-        for state, moment in change.moments.items():
-            print(f"{STATE_NAMES[state]:<13} at {moment.time_s:>3} s, from {moment.start_s:>3} to {moment.stop_s:>3} s")
-        print(f"Confidence    {change.confidence:.2f}")
+        _describe(change)
     if picture:
         change.save_picture(picture)
         if not arguments.json:
             print(f"Picture       {picture}")
+
+
+def _describe(change: "Change") -> None:
+    from vidcause.changeit.sheet import STATE_NAMES
+
+    how = f"by the trained method {change.method}" if change.trained else "from the phrases alone"
+    print(f"{change.video_id} ({change.duration_s:.0f} s), {how}")
+    if not change.found:
+        print("Not found. The closest seconds are:")
+    answers: list[Change | Occurrence] = [*change.occurrences] or [change]
+    for number, answer in enumerate(answers, 1):
+        if len(answers) > 1:
+            print(f"Occurrence {number} of {len(answers)}")
+        for state, name in STATE_NAMES.items():
+            at = getattr(answer, state)
+            when = f"at {at.time_s:>3} s, from {at.start_s:>3} to {at.stop_s:>3} s" if at else "not shown"
+            print(f"{name:<13} {when}")
+        print(f"Confidence    {answer.confidence:.2f}")

@@ -8,6 +8,7 @@ import yaml
 
 from vidcause import trace
 from vidcause.changeit.sheet import STATES, Category
+from vidcause.changeit.stills import NOT_FOUND
 from vidcause.corpus.video import count_reasons
 from vidcause.errors import UserError
 from vidcause.files import read_json
@@ -19,7 +20,7 @@ FILE_COLUMNS = [f"{state}_file_name" for state in STATES]
 TEXT_COLUMNS = ["category", "video_id", "title", "url", "method", *(f"{state}_description" for state in STATES)]
 NUMBER_COLUMNS = [
     *(f"{state}_{time}" for state in STATES for time in ("s", "start_s", "stop_s")),
-    *("duration_s", "score", "confidence", "relevance", "threshold", "weight", "given"),
+    *("duration_s", "score", "confidence", "found", "relevance", "threshold", "weight", "given"),
 ]
 CARD = """\
 ---
@@ -28,8 +29,8 @@ CARD = """\
 
 {count:,} triplets of frames (initial state, action, end state) in {categories}, mined by vidcause.
 A model chose the frames, and no person has checked them, unless `given` says that they come from labels.
-Videos that do not show the change are included:
-filter by `confidence`. The `test` split, if there is one, holds the annotated videos, which trained nothing.
+`found` says whether the change seems to be in the video at all, and `confidence` how surely.
+The `test` split, if there is one, holds the annotated videos, which trained nothing.
 The frames remain the property of the videos' owners.
 
 Videos left out: {left_out}.
@@ -71,7 +72,9 @@ def main(
                 shutil.copyfile(source, trace.makes(out / row["split"] / row[column]))
     reasons = count_reasons(left_out)
     if not parts:
-        raise UserError(f"There are no frames to export ({reasons}). Put the videos back, and run this again.")
+        unseen = set(left_out) == {NOT_FOUND}
+        advice = "Give an example, or set `changeit.export_not_found: true`" if unseen else "Put the videos back"
+        raise UserError(f"There are no frames to export ({reasons}). {advice}, and run this again.")
 
     table = pd.concat(parts)
     # A column without any value must have the same type in both splits.

@@ -1,5 +1,7 @@
 """The temporal model of `guided`: a Markov chain through initial state, action and end state, with cutaways."""
 
+from functools import cache
+
 import numpy as np
 
 from vidcause.changeit.annotations import ACTION, BACKGROUND, END, INITIAL
@@ -10,9 +12,9 @@ STATES = np.array([BACKGROUND, INITIAL, BACKGROUND, ACTION, BACKGROUND, END, BAC
 SWITCH = 0.05  # the odds of a change of label, against staying
 PREVIEW = 0.1  # a further factor for a preview
 DISORDER = 0.003  # a further factor for breaking the order otherwise: a skipped phase, a step back, a second object
-VIDEOS_AT_ONCE = 256
 
 
+@cache
 def potentials() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The unnormalised weights of the first state, of each step, and of the last state."""
     opening, initial, action, end, closing, preview = 0, 1, 3, 5, 6, 7
@@ -28,38 +30,25 @@ def potentials() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return step[opening].copy(), step, last
 
 
-def posteriors(log_likelihoods: list[np.ndarray]) -> list[np.ndarray]:
-    """For each video, from seconds × labels to the probability of each label given the whole video."""
-    order = np.argsort([len(video) for video in log_likelihoods], kind="stable")
-    found: dict[int, np.ndarray] = {}
-    for start in range(0, len(order), VIDEOS_AT_ONCE):
-        group = order[start : start + VIDEOS_AT_ONCE]
-        found.update(zip(group, _forward_backward([log_likelihoods[index] for index in group]), strict=True))
-    return [found[index] for index in range(len(order))]
-
-
-def _forward_backward(videos: list[np.ndarray]) -> list[np.ndarray]:
-    """The backward pass is a forward pass over the reversed videos, so padding never reaches a result."""
+def posteriors(log_likelihoods: np.ndarray) -> np.ndarray:
+    """From seconds × labels to the probability of each label given the whole video."""
     first, step, last = potentials()
-    emissions = [np.exp(np.maximum(video - video.max(1, keepdims=True), -50))[:, STATES] for video in videos]
-    forward = _messages(emissions, first, step)
-    backward = _messages([video[::-1] for video in emissions], last, step.T)
-    results = []
-    for index, video in enumerate(emissions):
-        joint = forward[: len(video), index] * video * backward[: len(video), index][::-1]
-        by_label = joint @ np.eye(STATES.max() + 1)[STATES]
-        results.append(by_label / by_label.sum(1, keepdims=True))
-    return results
+    emissions = np.exp(np.maximum(log_likelihoods - log_likelihoods.max(1, keepdims=True), -30), dtype=float)[:, STATES]
+    forward = _messages(first, emissions[:-1, :, None] * step)
+    backward = _messages(last, emissions[:0:-1, :, None] * step.T)[::-1]
+    by_label = (forward * emissions * backward) @ np.eye(STATES.max() + 1)[STATES]
+    return by_label / by_label.sum(1, keepdims=True)
 
 
-def _messages(emissions: list[np.ndarray], first: np.ndarray, step: np.ndarray) -> np.ndarray:
-    """Seconds × videos × states: the weight of each state, given the seconds before it."""
-    padded = np.ones((max(map(len, emissions)), len(emissions), len(STATES)))
-    for index, video in enumerate(emissions):
-        padded[: len(video), index] = video
-    messages = np.empty_like(padded)
+def _messages(first: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """`first`, then its product with each matrix in turn, each up to a factor.
+
+    Taking the steps in pairs halves their number, so NumPy is called a few times a halving, not once a second.
+    """
+    messages = np.empty((len(steps) + 1, len(first)))
     messages[0] = first
-    for second in range(1, len(padded)):
-        message = (messages[second - 1] * padded[second - 1]) @ step
-        messages[second] = message / message.sum(1, keepdims=True)
-    return messages
+    if len(steps):
+        pairs = steps[:-1:2] @ steps[1::2]
+        messages[::2] = _messages(first, pairs / pairs.sum((1, 2), keepdims=True))
+        messages[1::2] = (messages[:-1:2, None] @ steps[::2])[:, 0]
+    return messages / messages.sum(1, keepdims=True)
