@@ -14,7 +14,7 @@ from vidcause.files import walk
 from vidcause.settings import Download
 
 SECRET = "s3cret-value"
-COOKIES = f"#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tSID\t{SECRET}\r\n"
+COOKIES = f"#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tSID\t{SECRET} \r\n"
 ASK_TWICE = """
 from vidcause.settings import Download
 from vidcause.corpus.youtube import YouTube

@@ -17,7 +17,7 @@ def read_cookies(path: Path) -> str:
         text = read_text(path)
     cookies = []
     for number, line in enumerate(text.splitlines(), 1):
-        entry = line.removeprefix("#HttpOnly_")
+        entry = line.strip(" ").removeprefix("#HttpOnly_")
         if entry.strip() and not entry.startswith("#"):
             fields = entry.split("\t")
             if len(fields) != 7 or not re.fullmatch(r"\d*(\.\d+)?", fields[4]):
