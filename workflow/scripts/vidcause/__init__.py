@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from vidcause.api.changes import Change, Moment, locate
+    from vidcause.api.contact_sheet import save_contact_sheet
     from vidcause.api.evaluation import evaluate
+    from vidcause.api.finding import find
     from vidcause.api.fitting import Fitted, fit
     from vidcause.api.loaders import (
         load_clips,
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     )
     from vidcause.api.reasons import Explanation, Reason, why
     from vidcause.changeit.methods.base import ChangeMethod, Checkpoint, Example, NotApplicable, Scores, TrainingSet
+    from vidcause.changeit.search import Hit
     from vidcause.corpus.filters import Filter, Footage
     from vidcause.errors import UserError
     from vidcause.media.encoders.base import Encoder
@@ -40,6 +43,7 @@ __all__ = [
     "Fitted",
     "Footage",
     "Geometry",
+    "Hit",
     "Moment",
     "NotApplicable",
     "Reason",
@@ -49,6 +53,7 @@ __all__ = [
     "TrainingSet",
     "UserError",
     "evaluate",
+    "find",
     "fit",
     "load_clips",
     "load_features",
@@ -60,6 +65,7 @@ __all__ = [
     "load_videos",
     "locate",
     "predict_reasons",
+    "save_contact_sheet",
     "why",
 ]
 _MODULES = (
@@ -73,6 +79,8 @@ _MODULES = (
     "api.loaders",
     "api.evaluation",
     "api.fitting",
+    "api.finding",
+    "api.contact_sheet",
     "api.changes",
     "api.reasons",
 )  # the lightest first

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from vidcause import trace
 from vidcause.errors import UserError, first_line
 from vidcause.files import digest, read_record, walk
-from vidcause.paths import STORE, expand_home
+from vidcause.paths import RESULTS, STORE, expand_home
 from vidcause.plugins import is_own, load_class, source_digest
 from vidcause.store.fingerprints import KEY_LENGTH, fingerprint
 
@@ -63,6 +63,12 @@ def fetch_model(name: str) -> Model:
     if is_local(name):
         return _model_in(expand_home(name), name)
     return read_model(pin_file(name)) if read_record(pin_file(name)) else _model_in(_download(name), name)
+
+
+def project_model(name: str) -> Model:
+    """For a command outside the workflow: the revision that the project's rules use, even those of release 0.1."""
+    record = RESULTS / "models" / f"{model_slug(name)}.json"
+    return fetch_model(name) if is_local(name) or is_class(name) or not record.exists() else read_model(record)
 
 
 def read_model(path: Path) -> Model:

@@ -9,12 +9,17 @@ from tempfile import TemporaryDirectory
 from vidcause.config import Config
 from vidcause.config.reading import enter_workdir
 from vidcause.corpus.ids import as_url, remote_video
-from vidcause.corpus.sources import local_video
+from vidcause.corpus.sources import local_video, video_files
 from vidcause.corpus.video import Video
 from vidcause.errors import BadVideo, UserError
-from vidcause.models import Model, fetch_model, is_class, is_local, model_slug, read_model
-from vidcause.paths import MARKER, RESULTS, expand_home
+from vidcause.media.encoders.base import Encoder
+from vidcause.media.video.seconds import Request, sample_seconds
+from vidcause.models import Model, project_model
+from vidcause.paths import MARKER, expand_home
+from vidcause.progress import Progress
 from vidcause.settings import Download
+from vidcause.store.fingerprints import confirm
+from vidcause.tables.features import features_writer
 
 PathLike = str | Path
 ConfigFiles = PathLike | Sequence[PathLike] | None
@@ -38,9 +43,7 @@ class Workspace:
         return settings if self.is_project or is_chosen else settings.model_copy(update={"folder": self.scratch})
 
     def model(self, name: str) -> Model:
-        """The revision that the project's rules use, even if the hub has a newer one."""
-        record = RESULTS / "models" / f"{model_slug(name)}.json"
-        return fetch_model(name) if is_local(name) or is_class(name) or not record.exists() else read_model(record)
+        return project_model(name)
 
     def file(self, kind: str) -> Path:
         """The video's own file, or a download of this kind."""
@@ -58,16 +61,44 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(video: PathLike, directory: PathLike, configfile: ConfigFiles) -> Iterator[Workspace]:
-    """Work in `directory`, as the rules do. There is no other video to go on with, so a bad one is an error."""
-    source = _source(video)
+def in_directory(directory: PathLike, configfile: ConfigFiles) -> Iterator[Config]:
+    """Work in `directory`, as the rules do."""
     files = [configfile] if isinstance(configfile, str | Path) else configfile or []
-    with chdir(Path()), TemporaryDirectory(prefix="vidcause-") as scratch:
-        config = enter_workdir(Path(directory), list(map(Path, files)))
+    with chdir(Path()):
+        yield enter_workdir(Path(directory), list(map(Path, files)))
+
+
+@contextmanager
+def open_workspace(video: PathLike, directory: PathLike, configfile: ConfigFiles) -> Iterator[Workspace]:
+    """There is no other video to go on with, so a bad one is an error."""
+    source = _source(video)
+    with in_directory(directory, configfile) as config, TemporaryDirectory(prefix="vidcause-") as scratch:
         try:
             yield Workspace(config, local_video(source) if isinstance(source, Path) else source, Path(scratch))
         except BadVideo as problem:
             raise UserError(f"{video}: {problem}") from None
+
+
+def named_files(paths: PathLike | Sequence[PathLike]) -> list[Path]:
+    """Each file, and the videos below each folder."""
+    files = []
+    for name in [paths] if isinstance(paths, str | Path) else paths:
+        if as_url(str(name)):
+            raise UserError(f"{name} is an address. Download it first, or list it in a sheet for `vidcause run`.")
+        if not (found := [path] if (path := expand_home(name)).is_file() else video_files(path)):
+            raise UserError(f"{name} holds no videos.")
+        files += [file.absolute() for file in found]
+    return list(dict.fromkeys(files))
+
+
+def encode_here(file: Path, key: str, encoder: Encoder, target: Path, progress: Progress) -> None:
+    """Decodes in this process: the rules' workers would run a caller's script again, unless it guards its main."""
+    request = Request(file, key, (0,), encoder.geometry, encoder.batch_size)
+    with features_writer(target, encoder.precision) as append:
+        for _, rows in encoder.embed_each(sample_seconds(request)):
+            append(rows)
+            progress.advance(len(rows))
+        confirm(file, key)
 
 
 def _source(video: PathLike) -> Path | Video:

@@ -69,6 +69,6 @@ def read_image(path: Path) -> np.ndarray:
         with Image.open(path) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except (UnidentifiedImageError, Image.DecompressionBombError, OSError) as error:
-        raise UserError(f"Cannot read the exemplar {path} ({error}). Save it as JPEG or PNG.") from None
+        raise UserError(f"Cannot read the picture {path} ({error}). Save it as JPEG or PNG.") from None
     # A cut-out's transparent pixels hold arbitrary colours.
     return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))

@@ -11,6 +11,7 @@ from importlib import import_module
 from vidcause.errors import UserError, describe
 
 COMMANDS = {
+    "find": "rank the moments of many videos by a phrase or a picture",
     "init": "write a commented config and category sheet into a folder",
     "run": "run the workflow; takes Snakemake's targets and options",
     "status": "show how far each category is, and why videos were left out",
