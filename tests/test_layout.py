@@ -18,7 +18,7 @@ corpus
 changeit whyact
 config report
 planning jobs runner
-api
+api launcher
 cli
 """
 LEVELS = {name: level for level, line in enumerate(LAYERS.split("\n")) for name in line.split()}

@@ -9,12 +9,13 @@ from vidcause.config import parse_config
 from vidcause.cores import machine_cores
 from vidcause.corpus.plan import download_files, located_shard, shard_file, shard_files
 from vidcause.errors import UserError, describe
+from vidcause.launcher import launch
 from vidcause.models import model_slug
 from vidcause.paths import BUNDLE
 from vidcause.progress import exit_quickly
 from vidcause.store.receipts import RUN_VARIABLE
 from vidcause.store.runs import sign_in
-from vidcause.store.scheduling import alias_targets, batch_checkpoints, obey_receipts, quote_interpreter
+from vidcause.store.scheduling import alias_targets, batch_checkpoints, launch_scripts, obey_receipts, quote_interpreter
 
 
 def checked(function, *arguments):
@@ -41,6 +42,8 @@ quote_interpreter()
 if workflow.is_main_process:
     obey_receipts()
     batch_checkpoints()
+    if sys.platform == "linux":  # macOS's libraries do not survive a fork
+        launch_scripts(launch)
     alias_targets(project.FOLDER_TARGETS)
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
     exit_quickly()

@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from snakemake.dag import DAG
+from snakemake.iocontainers import Snakemake
 from snakemake.jobs import Job
 from snakemake.logging import logger
 from snakemake.scheduling.job_scheduler import JobScheduler
@@ -81,6 +82,16 @@ def alias_targets(aliases: Mapping[str, str]) -> None:
         _prepare_dag(workflow, *arguments, **options)
 
     Workflow._prepare_dag = prepare_dag
+
+
+def launch_scripts(launch: Callable[[Snakemake], None]) -> None:
+    """Hand each job to this function, in place of starting an interpreter for its script."""
+
+    def evaluate(script: Any, edit: bool = False) -> None:
+        values = (script.input, script.output, script.params, script.wildcards, script.threads, script.resources)
+        launch(Snakemake(*values, script.log, {}, script.rulename, None))
+
+    PythonScript.evaluate = evaluate
 
 
 def quote_interpreter() -> None:

@@ -1,0 +1,40 @@
+"""Starts jobs from a process that has imported the libraries already. Importing them takes longer than most jobs."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+from multiprocessing.connection import wait
+from typing import Any
+
+PRELOADED = ["threadpoolctl", "bs4", "vidcause.runner", "vidcause.changeit.runs", "vidcause.changeit.encoding"]
+PRELOADED += ["scipy.special", "scipy.ndimage", "vidcause.config"]  # the last imports every built-in method
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_lock = threading.Lock()  # starting one process also collects the others, which two threads must not do at once
+
+
+def launch(snakemake: Any) -> None:
+    """Run a job as its rule's script would."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    vars(sys.modules["__main__"]).pop("__file__", None)  # or each job would import Snakemake's command again
+    environment = {**os.environ, **dict.fromkeys(THREAD_VARIABLES, str(snakemake.threads))}
+    process = context.Process(target=_run, args=(snakemake, environment | {"TMPDIR": snakemake.resources.tmpdir}))
+    with _lock:
+        process.start()
+    wait([process.sentinel])
+    with _lock:
+        process.join()
+    if process.exitcode:
+        raise subprocess.CalledProcessError(process.exitcode, snakemake.rule)
+
+
+def _run(snakemake: Any, environment: dict[str, str]) -> None:
+    from threadpoolctl import threadpool_limits
+
+    from vidcause.runner import run
+
+    os.environ.update(environment)
+    threadpool_limits(snakemake.threads)  # NumPy has read its variables by now
+    run(snakemake)
