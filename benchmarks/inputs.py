@@ -1,6 +1,7 @@
 """What the benchmarks run on. Each function writes into the working directory."""
 
 import json
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -57,6 +58,12 @@ def category(files: Iterable[Path] = (), tiny: bool = False) -> list[Path]:
     if tiny:
         save_tiny_encoder(Path(TINY))
     return sorted(Path("videos").iterdir())
+
+
+def quick_encoder() -> str:
+    """The name of an encoder that costs nothing, 32 wide."""
+    shutil.copy(Path(__file__).parents[1] / "tests/support/quick_encoder.py", ".")
+    return "quick_encoder:QuickEncoder"
 
 
 def noise_videos(count: int, seconds: int) -> None:

@@ -1,10 +1,13 @@
 """Starts jobs from a process that has imported the libraries already. Importing them takes longer than most jobs."""
 
+import atexit
 import multiprocessing
 import os
 import subprocess
 import sys
 import threading
+from functools import cache
+from multiprocessing import forkserver
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -16,11 +19,8 @@ _lock = threading.Lock()  # starting one process also collects the others, which
 
 def launch(snakemake: Any) -> None:
     """Run a job as its rule's script would."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(PRELOADED)
-    vars(sys.modules["__main__"]).pop("__file__", None)  # or each job would import Snakemake's command again
     environment = {**os.environ, **dict.fromkeys(THREAD_VARIABLES, str(snakemake.threads))}
-    process = context.Process(target=_run, args=(snakemake, environment | {"TMPDIR": snakemake.resources.tmpdir}))
+    process = _context().Process(target=_run, args=(snakemake, environment | {"TMPDIR": snakemake.resources.tmpdir}))
     with _lock:
         process.start()
     wait([process.sentinel])
@@ -28,6 +28,16 @@ def launch(snakemake: Any) -> None:
         process.join()
     if process.exitcode:
         raise subprocess.CalledProcessError(process.exitcode, snakemake.rule)
+
+
+@cache
+def _context() -> Any:
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    vars(sys.modules["__main__"]).pop("__file__", None)  # or each job would import Snakemake's command again
+    # Unless the server is waited for, `time` and the like count none of the jobs' time and memory.
+    atexit.register(forkserver._forkserver._stop)  # type: ignore[attr-defined]
+    return context
 
 
 def _run(snakemake: Any, environment: dict[str, str]) -> None:

@@ -16,7 +16,7 @@ CONFIG = """\
 changeit:
   categories: categories.csv  # a row for each change of state
   max_videos: 50  # a category, for a first try; delete this line to take all
-  # methods: [guided, paper]  # the first is the default; the baselines always run
+  methods: [guided]  # the baselines run too. Add paper, the paper's method, once you have hundreds of videos
   # max_duration_s: 900  # longer videos are dropped
 
 # whyact:
