@@ -11,6 +11,7 @@ from support.workflow import snakemake
 from vidcause import Encoder, UserError
 from vidcause.media.encoders.families import open_encoder
 from vidcause.models import fetch_model
+from vidcause.plugins import load_class, source_digest
 from vidcause.tables.features import read_features
 
 
@@ -31,6 +32,7 @@ def test_an_encoder_beside_the_project_needs_no_torch_and_encodes_again_when_edi
     assert features().shape == (5, 32)
     source.write_text(source.read_text().replace("WIDTH = 32", "WIDTH = 7"))
     assert features().shape == (5, 7)
+    assert not Path("imported torch").exists()
 
 
 def test_text_is_optional_and_wrong_rows_are_named():
@@ -49,3 +51,18 @@ def test_text_is_optional_and_wrong_rows_are_named():
             encoder().embed(np.zeros((3, 4, 4, 3), np.uint8))
     with pytest.raises(UserError, match=r"no class 'Namespace' that extends vidcause\.Encoder"):
         open_encoder(fetch_model("argparse:Namespace"))
+
+
+def test_a_class_is_known_by_the_files_that_it_imports_too():
+    Path("kit").mkdir()
+    Path("kit/__init__.py").write_text("")
+    Path("kit/eyes.py").write_text("import os\nclass Eyes:\n def look(self):\n  from . import lens")
+    Path("kit/lens.py").write_text("from beside import POWER")
+    Path("beside.py").write_text("POWER = 1")
+    Path("unrelated.py").write_text("")
+    eyes = load_class("kit.eyes:Eyes", object)
+    digests = [source_digest(eyes)]
+    for file in ("unrelated.py", "beside.py", "kit/lens.py"):
+        Path(file).write_text("POWER = 2")
+        digests.append(source_digest(eyes))
+    assert digests[0] == digests[1] and len(set(digests)) == 3

@@ -1,6 +1,8 @@
 """Classes by name: a built-in one, or a user's own as `module:Class`, from the project's folder or a package."""
 
+import ast
 import importlib
+import importlib.util
 import inspect
 import sys
 from collections.abc import Collection, Iterator
@@ -111,7 +113,9 @@ def load_class(name: str, base: type[T]) -> type[T]:
     except Exception as error:  # whatever the user's file raises
         raise UserError(f"Cannot import '{module_name}' for {name}, in {folder}: {error!r}.") from None
     found = getattr(module, class_name, None)
-    if not (inspect.isclass(found) and issubclass(found, base)):
+    if not inspect.isclass(found):
+        raise UserError(f"{module.__file__} has no class '{class_name}'.")
+    if not issubclass(found, base):
         raise UserError(f"{module.__file__} has no class '{class_name}' that extends vidcause.{base.__name__}.")
     _loaded.add(module_name.partition(".")[0])
     note_sources()
@@ -126,9 +130,13 @@ def own_sources() -> list[Path]:
     for name, module in list(sys.modules.items()):
         top, file = name.partition(".")[0], vars(module).get("__file__") if inspect.ismodule(module) else None
         if file and (top in _loaded or file.startswith((f"{folder / top}.py", f"{folder / top}/"))):
-            path = Path(file)
-            files.add(path.relative_to(folder) if path.is_relative_to(folder) else path)
+            files.add(_short(Path(file)))
     return sorted(files)
+
+
+def _short(path: Path) -> Path:
+    """So that the project can be moved."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def note_sources() -> None:
@@ -138,9 +146,32 @@ def note_sources() -> None:
 
 
 def source_digest(plugin: type) -> str:
-    """For a store's recipe: of the files that define a user's class and its bases."""
+    """For a store's recipe: of the files that define a user's class and its bases, and the user's that those import."""
     classes = [base for base in plugin.__mro__ if base.__module__.partition(".")[0] not in ("vidcause", "builtins")]
-    return digest([file_sha256(Path(inspect.getfile(base))) for base in classes])
+    files = {base.__module__: Path(inspect.getfile(base)) for base in classes}
+    top = plugin.__module__.partition(".")[0]
+    package = [Path(folder).parent for folder in getattr(sys.modules.get(top), "__path__", ())]
+    for name in (waiting := list(files)):
+        for other in _imported_names(name, files[name]):
+            roots = [Path.cwd(), *(package if other.partition(".")[0] == top else ())]
+            places = (root / (other.replace(".", "/") + end) for root in roots for end in (".py", "/__init__.py"))
+            if other not in files and (file := next(filter(Path.is_file, places), None)):
+                files[other] = file
+                waiting.append(other)
+    for file in files.values():  # an import inside a function may never run in this job
+        trace.reads(_short(file))
+    return digest(list(map(file_sha256, files.values())))
+
+
+def _imported_names(module: str, file: Path) -> Iterator[str]:
+    """Read from the source, so that they are the same whatever else a process has imported."""
+    package = module if file.stem == "__init__" else module.rpartition(".")[0]
+    for node in ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else b"")):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level <= (package.count(".") + 1 if package else 0):
+            parent = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (parent, *(f"{parent}.{alias.name}" for alias in node.names))
 
 
 def folder_name(method: str) -> str:
