@@ -11,6 +11,7 @@ import pytest
 
 from support.cli import vidcause
 from support.videos import noise_video
+from support.workflow import QUICK_ENCODER
 from support.youtube import QUICK
 from vidcause.changeit.jobs import encode_videos
 from vidcause.config import Config
@@ -44,10 +45,10 @@ def as_a_user():
     return ["setpriv", "--bounding-set=-dac_override", *command]
 
 
-def test_a_full_disk_while_encoding_leaves_no_half_file(tiny_encoder):
+def test_a_full_disk_while_encoding_leaves_no_half_file():
     shard, model, out = Path("0.json"), Path("model.json"), Path("0.encode.json")
     write_videos(shard, [local_video(noise_video(Path("a.mp4"), seconds=100, fps=1))])
-    write_json(model, fetch_model(tiny_encoder).model_dump())
+    write_json(model, fetch_model(QUICK_ENCODER).model_dump())
     arguments = (shard, [model], Study(Config()).encoding(), out)
 
     with room_for(4000), pytest.raises(OSError) as error:

@@ -1,30 +1,30 @@
 import shutil
+import uuid
 from pathlib import Path
 
 import av
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
 from support.models import save_tiny_encoder
+from support.quick_encoder import QuickEncoder
 from vidcause.changeit.scenes import Scene, draw_apple, draw_juice
 from vidcause.changeit.similarity import unit
-from vidcause.device import find_device
 from vidcause.errors import UserError
-from vidcause.media.encoders import int8
+from vidcause.media.encoders import pretrained
 from vidcause.media.encoders.clip import Clip
 from vidcause.media.encoders.families import open_encoder
-from vidcause.media.geometry import read_geometry
+from vidcause.media.encoders.siglip import Siglip
+from vidcause.media.encoders.towers import ImageTower
 from vidcause.media.video.drawing import write_video
 from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.models import fetch_model
 
-needs_int8 = pytest.mark.skipif(torch.cuda.is_available() or not int8.is_supported(), reason="int8 needs an x86 CPU")
+SIGLIP = "google/siglip2-base-patch16-224"
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,7 @@ def from_video(encoder, pictures):
     return np.concatenate([encoder.embed(batch) for _, batch in sample_seconds(request)])
 
 
-@pytest.mark.parametrize("name", ["google/siglip2-base-patch16-224", "facebook/dinov2-small", "clip"])
+@pytest.mark.parametrize("name", [SIGLIP, "facebook/dinov2-small", "clip"])
 def test_features_of_a_video_match_the_models_own_pipeline(name, pictures):
     model = fetch_model(str(save_tiny_encoder(Path("clip"), "clip")) if name == "clip" else name)
     encoder = open_encoder(model)
@@ -64,74 +64,86 @@ def test_xclip_gives_a_row_a_second_whose_mean_is_the_clips_embedding(pictures):
     encoder = open_encoder(model, "float32")
     frames = np.stack([encoder.geometry.fit(pictures[second // 4 % 2]) for second in range(9)])
     rows = encoder.embed(frames)
-    pixels = (torch.from_numpy(frames[:8]).to(encoder.device).permute(0, 3, 1, 2) - encoder.mean) / encoder.std
+    tower = ImageTower(model, encoder.look)
+    pixels = (torch.from_numpy(frames[:8]).permute(0, 3, 1, 2) - tower.mean) / tower.std
     with torch.no_grad():
-        clip = (
-            AutoModel.from_pretrained(model.folder).get_video_features(pixel_values=pixels[None].cpu()).pooler_output[0]
-        )
+        clip = AutoModel.from_pretrained(model.folder).get_video_features(pixel_values=pixels[None]).pooler_output[0]
     assert rows.shape == (9, 512)
     np.testing.assert_allclose(rows[:8].mean(0), clip, atol=1e-3)
 
 
-def test_bfloat16_stays_close_to_float32(pictures):
-    model = fetch_model("facebook/dinov2-small")
-    exact, fast = (from_video(open_encoder(model, precision), pictures[:1]) for precision in ("float32", "bfloat16"))
-    assert (unit(exact) * unit(fast)).sum() >= 0.99 and not np.array_equal(exact, fast)
-
-
-@needs_int8
-@pytest.mark.parametrize("name", ["google/siglip2-base-patch16-224", "facebook/dinov2-small"])
-def test_int8_stays_close_to_float32(name, pictures):
-    model = fetch_model(name)
-    blank = np.zeros_like(pictures[0])
-    exact, fast = (from_video(open_encoder(model, precision), [*pictures, blank]) for precision in ("float32", "int8"))
+@pytest.mark.parametrize("precision", ["auto", "bfloat16"])
+def test_the_default_encoder_stays_close_to_float32(precision, pictures):
+    encoder = open_encoder(fetch_model(SIGLIP), precision)
+    frames = np.stack([encoder.geometry.fit(picture) for picture in (pictures[0], 0 * pictures[0])])
+    frames = frames[:1] if precision == "bfloat16" else frames  # which is slow where it is emulated
+    exact, fast = ImageTower(encoder.model, encoder.look).run(frames), encoder.embed(frames)
     assert (unit(exact) * unit(fast)).sum(1).min() >= 0.99 and not np.array_equal(exact, fast)
 
 
-@needs_int8
-@given(st.integers(1, 70), st.integers(0, 99), st.sampled_from([1e-6, 1, 1e4]))
-def test_an_int8_layer_follows_float32_at_any_width_and_scale(width, seed, scale):
-    torch.manual_seed(seed)
-    weight, bias, rows = torch.randn(9, 16 * width), scale * torch.randn(9), scale * torch.randn(2, 5, 16 * width)
-    rows[0, 0], rows[0, 1], weight[0], rows[1, :, 3] = 0, scale, 1, 60 * scale  # blank, flat, and an outlier
-    error = (int8.Int8Linear(weight, bias)(rows) - torch.nn.functional.linear(rows, weight, bias)).abs()
-    assert (error <= 0.03 * rows.norm(dim=2, keepdim=True) * weight.norm(dim=1) + 1e-6 * scale).all()
-
-
-@needs_int8
-def test_auto_takes_int8_only_for_a_base_siglip_without_bfloat16(tiny_encoder, monkeypatch):
+def test_auto_takes_int8_only_for_a_base_siglip_on_the_cpu(tiny_encoder, monkeypatch):
     base, clip = fetch_model(tiny_encoder), fetch_model(str(save_tiny_encoder(Path("clip"), "clip")))
-    monkeypatch.setattr("vidcause.media.encoders.pretrained.fast_dtype", lambda: torch.float32)
-    assert [open_encoder(model).precision for model in (base, clip)] == ["int8", "float32"]
-    monkeypatch.setattr("vidcause.media.encoders.pretrained.fast_dtype", lambda: torch.bfloat16)
+    monkeypatch.setattr(pretrained, "encoder_device", lambda: "cpu")
+    for dtype in ("float32", "bfloat16"):
+        monkeypatch.setattr(pretrained, "fast_dtype", lambda name=dtype: getattr(torch, name))
+        assert [open_encoder(model).precision for model in (base, clip)] == ["int8", dtype]
+    monkeypatch.setattr(pretrained, "encoder_device", lambda: "cuda:1")
     assert open_encoder(base).precision == "bfloat16"
-    monkeypatch.setattr(int8, "is_supported", lambda: False)
-    with pytest.raises(UserError, match="int8` needs an x86"):
+    with pytest.raises(UserError, match="int8` is for CPUs"):
         open_encoder(base, "int8")
 
 
-@pytest.mark.parametrize("name", ["tiny", "google/siglip2-base-patch16-224"])
-def test_our_siglip_equals_transformers(name, tiny_encoder):
-    model = fetch_model(tiny_encoder if name == "tiny" else name)
-    side, texts = read_geometry(model).width, ["it's a crème brûlée (peeled)!", "word " * 100]
-    pixels = torch.randn(2, 3, side, side, generator=torch.Generator().manual_seed(0)).to(find_device())
-    with torch.inference_mode():
-        ways = open_encoder(model, "float32"), Clip(model, "float32")
-        ways[1].padding = "max_length"
-        ours, theirs = (torch.cat([way.image_tower(pixels), way.read(texts)]) for way in ways)
-        rounded = open_encoder(model, "bfloat16").image_tower(pixels[:1].bfloat16())
-    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=1e-3)
-    assert torch.cosine_similarity(rounded.float(), ours[:1]) >= 0.99
+@pytest.mark.parametrize("name", ["tiny", SIGLIP])
+def test_the_converted_text_tower_equals_transformers(name, tiny_encoder):
+    encoder = open_encoder(fetch_model(tiny_encoder if name == "tiny" else name))
+    ours, theirs = encoder.open_text_tower(), Clip.open_text_tower(encoder)
+    for text in ("it's a  crème brûlée (peeled)! 🍎", "word " * 100):
+        np.testing.assert_allclose(ours(text), theirs(text), atol=1e-3, rtol=1e-3)
 
 
-def test_features_do_not_depend_on_the_number_of_cores(tiny_encoder, monkeypatch):
+def test_a_phrase_is_read_once_whatever_stands_beside_it(tiny_encoder, monkeypatch):
+    new, model = uuid.uuid4().hex, fetch_model(tiny_encoder)
+    together = open_encoder(model).embed_phrases(["a much longer phrase", new.upper()])
+    np.testing.assert_array_equal(together[1], open_encoder(model).open_text_tower()(new))
+    monkeypatch.setattr(Siglip, "open_text_tower", None)
+    np.testing.assert_array_equal(open_encoder(model).embed_phrases([new]), together[1:])
+
+
+def test_a_pictures_row_depends_on_neither_its_neighbours_nor_the_cores(tiny_encoder, monkeypatch):
     encoder = open_encoder(fetch_model(tiny_encoder))
-    frames, threads = np.random.default_rng(0).integers(0, 256, (37, 32, 32, 3), np.uint8), torch.get_num_threads()
+    frames = np.random.default_rng(0).integers(0, 256, (37, 32, 32, 3), np.uint8)
     together = encoder.embed(frames)
-    encoder.streams = 1
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    np.testing.assert_allclose(encoder.embed(frames), together, atol=0 if encoder.precision != "bfloat16" else 0.05)
-    assert len(np.unique(together, axis=0)) == 37 and torch.get_num_threads() == threads
+    alone = open_encoder(encoder.model).embed(frames[::-1])[::-1]
+    np.testing.assert_allclose(alone, together, atol=0 if encoder.device == "cpu" else 0.05)
+    assert len(np.unique(together, axis=0)) == 37
+
+
+def test_a_picture_that_stands_still_is_encoded_once():
+    class Counting(QuickEncoder):
+        batch_size, calls = 1, 0
+
+        def embed_pictures(self, pictures):
+            self.calls += 1
+            return super().embed_pictures(pictures)
+
+    frames, encoder = np.zeros((6, 16, 16, 3), np.uint8), Counting()
+    frames[3:5, 0, 0, 0] = 1
+    np.testing.assert_allclose(encoder.embed(frames), QuickEncoder().embed_pictures(frames), rtol=1e-6)
+    assert encoder.calls == 3
+
+
+def test_a_model_that_cannot_be_converted_runs_in_torch(tiny_encoder, monkeypatch, caplog):
+    def look(self, network, pixels):
+        return pixels.flatten(1)[:, :4] if pixels.sum() > 0 else -pixels.flatten(1)[:, :4]  # no graph has both ways
+
+    monkeypatch.setattr(Siglip, "look", look)
+    monkeypatch.setattr(pretrained, "encoder_device", lambda: "cpu")
+    monkeypatch.setattr("vidcause.media.runtime.cache.model_cache", lambda model: Path.cwd())
+    model, frames = fetch_model(tiny_encoder), np.zeros((1, 32, 32, 3), np.uint8)
+    assert open_encoder(model, "float32").embed(frames).tolist() == [[1, 1, 1, 1]] and "runs in torch" in caplog.text
+    with pytest.raises(UserError, match="cannot be converted to int8"):
+        open_encoder(model, "int8").embed(frames)
 
 
 def test_a_model_is_known_by_its_weights(tiny_encoder):
@@ -147,7 +159,7 @@ def test_a_damaged_or_missing_model_is_a_clear_error(tiny_encoder):
         open_encoder(fetch_model("damaged")).embed_each([])
     weights = Path(shutil.copytree(tiny_encoder, "partial"), "model.safetensors")
     save_file({name: x.clone() for name, x in load_file(weights).items() if "fc2" not in name}, weights)
-    with pytest.raises(UserError, match=r"partial lacks weights, such as vision_model\..*fc2"):
+    with pytest.raises(UserError, match=r"partial lacks weights, such as .*fc2"):
         open_encoder(fetch_model("partial")).embed_each([])
     with pytest.raises(UserError, match=r"'\./no/such/folder' is not a folder"):
         fetch_model("./no/such/folder")

@@ -17,9 +17,9 @@ from vidcause.tables.features import read_features
 
 def test_an_encoder_beside_the_project_needs_no_torch_and_encodes_again_when_edited(tmp_path):
     source = Path(shutil.copy(quick_encoder.__file__, "mine.py"))
-    source.write_text(f"{source.read_text()}\nimport atexit, sys\n")
-    with source.open("a") as file:
-        file.write("atexit.register(lambda: 'torch' in sys.modules and open('imported torch', 'w'))\n")
+    check = "        import sys; assert 'torch' not in sys.modules\n        weights = "
+    source.write_text(source.read_text().replace("        weights = ", check))
+    assert check in source.read_text()
     Path("videos").mkdir()
     noise_video(Path("videos/a.mp4"), 5)
     Path("sheet.csv").write_text("category,videos,initial,action,end\napple,videos,whole,cutting,cut\n")
@@ -32,7 +32,6 @@ def test_an_encoder_beside_the_project_needs_no_torch_and_encodes_again_when_edi
     assert features().shape == (5, 32)
     source.write_text(source.read_text().replace("WIDTH = 32", "WIDTH = 7"))
     assert features().shape == (5, 7)
-    assert not Path("imported torch").exists()
 
 
 def test_text_is_optional_and_wrong_rows_are_named():

@@ -1,5 +1,6 @@
 """Turn web videos into causal knowledge: what changed, and why someone acted."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -84,6 +85,9 @@ _MODULES = (
     "api.changes",
     "api.reasons",
 )  # the lightest first
+
+# ONNX Runtime reports to Microsoft unless this is set before anything imports it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Every job and command imports this package, so the API is imported on first use. Type checkers see the names above.
 if not TYPE_CHECKING:

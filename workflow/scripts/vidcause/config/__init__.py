@@ -16,7 +16,7 @@ class Config(Settings):
     encoder: str = "google/siglip2-base-patch16-224"
     """Hub name or folder of the model that turns frames into features: SigLIP, CLIP, or image-only like DINOv2."""
     precision: Precision = "auto"
-    """Of the encoder. `auto` is bfloat16 where the hardware has it, else int8 for a base SigLIP, else float32."""
+    """Of the encoder. `auto` is int8 for a base SigLIP on a CPU, else bfloat16 if the hardware has it, else float32."""
     shard_size: int = Field(128, ge=1)
     """About this many videos at most make one job."""
     gpus: int = Field(1, ge=0, le=1)

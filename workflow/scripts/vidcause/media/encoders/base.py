@@ -45,9 +45,12 @@ class Encoder:
         It reads ahead, so that no core or device waits for a decoder or for the end of a video.
         """
         running: deque[tuple[Tag, Future[np.ndarray]]] = deque()
+        previous = None
         with ThreadPoolExecutor(self.streams) as pool:
             for tag, pictures in batches:
-                running.append((tag, pool.submit(self._embed_batch, pictures)))
+                if previous is None or not np.array_equal(pictures, previous):  # slides and titles stand still
+                    previous, embedding = pictures, pool.submit(self._embed_batch, pictures)
+                running.append((tag, embedding))
                 while running and (len(running) > 2 * self.streams or running[0][1].done()):
                     tag, rows = running.popleft()
                     yield tag, rows.result()

@@ -1,11 +1,12 @@
 """A model without a text tower, such as DINOv2, ViT or ResNet."""
 
-from typing import Any
-
-import torch
+from typing import TYPE_CHECKING, Any
 
 from vidcause.media.encoders.pretrained import Pretrained
 from vidcause.models import Model
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
 class ImageOnly(Pretrained):
@@ -13,7 +14,7 @@ class ImageOnly(Pretrained):
     def fits(cls, model: Model) -> bool:
         return True
 
-    def look(self, network: Any, pixels: torch.Tensor) -> torch.Tensor:
+    def look(self, network: Any, pixels: "Tensor") -> "Tensor":
         """A classifier's files lack the pooler, which would then be random."""
         output = network(pixel_values=pixels)
         pooled = getattr(output, "pooler_output", None) if network.has_pooler else None

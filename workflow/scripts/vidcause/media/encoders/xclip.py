@@ -1,11 +1,12 @@
 """X-CLIP, which reads a window of frames together."""
 
-from typing import Any
-
-import torch
+from typing import TYPE_CHECKING, Any
 
 from vidcause.media.encoders.clip import Clip
 from vidcause.models import Model
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
 class XClip(Clip):
@@ -16,8 +17,7 @@ class XClip(Clip):
     def read_window(self) -> int:
         return int(self.model.config.get("vision_config", {}).get("num_frames", 8))
 
-    def look(self, network: Any, pixels: torch.Tensor) -> torch.Tensor:
+    def look(self, network: Any, pixels: "Tensor") -> "Tensor":
         """It learnt from frames about a second apart, so it needs no others. A clip's embedding is the rows' mean."""
-        padded = torch.cat([pixels, pixels[-1:].expand(-len(pixels) % self.window, -1, -1, -1)])
-        rows = network.visual_projection(network.vision_model(pixel_values=padded).pooler_output)
-        return network.mit(rows.unflatten(0, (-1, self.window))).last_hidden_state.flatten(0, 1)[: len(pixels)]
+        rows = network.visual_projection(network.vision_model(pixel_values=pixels).pooler_output)
+        return network.mit(rows.unflatten(0, (-1, self.window))).last_hidden_state.flatten(0, 1)
