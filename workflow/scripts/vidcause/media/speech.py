@@ -1,66 +1,61 @@
-"""Whisper: a file's speech as timed words, half a minute at a time."""
+"""A file's speech as timed words, half a minute at a time."""
 
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
-import transformers
 
-from vidcause.device import find_device
+from vidcause.device import encoder_device
 from vidcause.errors import BadVideo, UserError
+from vidcause.files import read_record
 from vidcause.media.video.ffmpeg import NO_SOUND, extract_sound
+from vidcause.media.whisper.heard import RATE, WINDOW_S, Heard, is_english
 from vidcause.media.words import BadTranscript, Cue, Word, timed_words
-from vidcause.models import Model, load_network
+from vidcause.models import Model
 
-RATE = 16_000
-WINDOW_S = 30  # what Whisper hears at once
 SEAM_S = 5  # a window ends at the quietest moment of its last seconds, so that no word is cut
 SILENCE = 0.002  # of full scale, about -54 dB
+WINDOWS_AT_ONCE = 4
 FOREIGN_WINDOWS = 4  # so many more than in English settle that a video is not
-MIN_ENGLISH = 0.2  # an accent can make another language the likeliest
 # Whisper's own limits for a window without speech, and for text that has fallen into a loop.
 MAX_NO_SPEECH = 0.6
 MAX_COMPRESSION = 2.4
 
 
 class Transcriber:
-    def __init__(self, model: Model) -> None:
-        if transformers.AutoConfig.from_pretrained(model.folder).model_type != "whisper":
-            raise UserError(f"whyact.speech_model: '{model.name}' is no Whisper model, such as openai/whisper-small.")
-        self.processor = transformers.WhisperProcessor.from_pretrained(model.folder)
-        # Word times are read off the attention weights, which only the eager implementation gives.
-        module, _ = load_network(
-            model, "WhisperForConditionalGeneration", dtype=torch.float32, attn_implementation="eager"
-        )
-        self.module = module.to(find_device())
-        self.config = self.module.generation_config
-        if not getattr(self.config, "alignment_heads", None):
-            raise UserError(f"'{model.name}' cannot time words: its generation_config.json has no alignment_heads.")
-        self.languages = getattr(self.config, "lang_to_id", None) or {}  # none in an English-only model
+    whisper: Callable[[Sequence[np.ndarray]], list[Heard]]
 
-    @torch.inference_mode()
+    def __init__(self, model: Model) -> None:
+        if model.config.get("model_type") != "whisper":
+            raise UserError(f"whyact.speech_model: '{model.name}' is no Whisper model, such as openai/whisper-small.")
+        if not read_record(model.folder / "generation_config.json").get("alignment_heads"):
+            raise UserError(f"'{model.name}' cannot time words: its generation_config.json has no alignment_heads.")
+        if encoder_device().startswith("cuda"):
+            from vidcause.media.whisper.on_gpu import GpuWhisper
+
+            self.whisper = GpuWhisper(model)
+        else:
+            from vidcause.media.whisper.on_cpu import CpuWhisper
+
+            self.whisper = CpuWhisper(model)
+
     def __call__(self, path: Path) -> list[Word]:
         """Raises BadTranscript if nothing is said in English, and BadVideo if the file cannot be decoded."""
         cues: list[Cue] = []
         foreign: list[str] = []
         guesses: list[str] = []
-        for start_s, samples in sound_windows(path):
-            audible = np.flatnonzero(np.abs(samples) > SILENCE)
-            if not len(audible):
+        for start_s, length_s, heard in self._listen(path):
+            if heard.no_speech > MAX_NO_SPEECH:
                 continue
-            # Whisper puts its first word at the start of what it hears, silent or not.
-            start_s, samples = start_s + int(audible[0]) / RATE, samples[audible[0] :]
-            sound = self._encode(samples)
-            language, is_sure = self._language(sound)
-            # Told that other speech is English, Whisper would translate it.
-            if language == "en":
-                cues += self._write_down(sound, start_s, len(samples) / RATE)
-            elif language:  # music and noise get some language too, but seldom a sure one
-                (foreign if is_sure else guesses).append(language)
+            if not is_english(heard.languages):  # music and noise get some language too, but seldom a sure one
+                best = max(heard.languages, key=heard.languages.__getitem__)
+                (foreign if heard.languages[best] > 0.5 else guesses).append(best.strip("<|>"))
+            elif heard.words and not _loops("".join(word for _, word in heard.words)):
+                pieces = [(start_s + min(time_s, length_s), word) for time_s, word in heard.words]
+                cues.append(Cue(pieces, start_s + length_s))
             if len(foreign) >= len(cues) + FOREIGN_WINDOWS:
                 break
         if len(foreign) > len(cues):
@@ -70,40 +65,23 @@ class Transcriber:
             raise BadTranscript(f"not English: music, or perhaps '{guesses[0]}'" if guesses else "silent: no speech")
         return words
 
-    def _encode(self, samples: np.ndarray) -> dict[str, Any]:
-        inputs = self.processor(samples, sampling_rate=RATE, return_attention_mask=True, return_tensors="pt")
-        inputs = inputs.to(self.module.device)
-        states = self.module.get_encoder()(inputs.input_features)
-        return {"encoder_outputs": states, "attention_mask": inputs.attention_mask}
+    def _listen(self, path: Path) -> Iterator[tuple[float, float, Heard]]:
+        """The start and length of each window that is not silent, and what it holds."""
+        windows = _audible(sound_windows(path))
+        while batch := list(islice(windows, WINDOWS_AT_ONCE)):
+            for (start_s, samples), heard in zip(batch, self.whisper([sound for _, sound in batch]), strict=True):
+                yield start_s, len(samples) / RATE, heard
 
-    def _language(self, sound: dict[str, Any]) -> tuple[str | None, bool]:
-        """The language, if anyone speaks, and whether Whisper is sure of it. Its first token tells."""
-        start = torch.tensor([[self.config.decoder_start_token_id]], device=self.module.device)
-        chances = self.module(encoder_outputs=sound["encoder_outputs"], decoder_input_ids=start).logits[0, 0].softmax(0)
-        if chances[self.config.no_timestamps_token_id - 1] > MAX_NO_SPEECH:
-            return None, True
-        if not self.languages or chances[self.languages["<|en|>"]] > MIN_ENGLISH:
-            return "en", True
-        best = max(self.languages, key=lambda name: chances[self.languages[name]])
-        return best.strip("<|>"), bool(chances[self.languages[best]] > 0.5)
 
-    def _write_down(self, sound: dict[str, Any], start_s: float, length_s: float) -> list[Cue]:
-        task = {"language": "en", "task": "transcribe"} if self.languages else {}
-        written = self.module.generate(
-            **sound, **task, return_token_timestamps=True, force_unique_generate_call=True, max_new_tokens=224
-        )
-        tokens, ends_s = written["sequences"][0].tolist(), written["token_timestamps"][0].tolist()
-        tokenizer = self.processor.tokenizer
-        words: list[tuple[float, list[int]]] = []
-        for token, previous_end_s in zip(tokens[1:], ends_s, strict=False):
-            if token < tokenizer.eos_token_id:  # the special tokens follow the text ones
-                if not words or tokenizer.decode([token]).startswith(" "):
-                    words.append((start_s + min(previous_end_s, length_s), []))
-                words[-1][1].append(token)
-        pieces = [(time_s, " " + tokenizer.decode(ids)) for time_s, ids in words]
-        text = "".join(piece for _, piece in pieces).encode()
-        looping = len(text) > MAX_COMPRESSION * len(zlib.compress(text))
-        return [Cue(pieces, start_s + length_s)] if pieces and not looping else []
+def _audible(windows: Iterator[tuple[float, np.ndarray]]) -> Iterator[tuple[float, np.ndarray]]:
+    """Whisper puts its first word at the start of what it hears, silent or not."""
+    for start_s, samples in windows:
+        if len(audible := np.flatnonzero(np.abs(samples) > SILENCE)):
+            yield start_s + int(audible[0]) / RATE, samples[audible[0] :]
+
+
+def _loops(text: str) -> bool:
+    return len(text.encode()) > MAX_COMPRESSION * len(zlib.compress(text.encode()))
 
 
 def sound_windows(path: Path) -> Iterator[tuple[float, np.ndarray]]:

@@ -1,0 +1,1 @@
+"""Whisper on half a minute of sound at a time: on the CPU, and on a GPU."""
