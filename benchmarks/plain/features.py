@@ -1,11 +1,12 @@
 """An ffmpeg pipe at 1 fps, then the model in float32 and batches of 16. Arguments: MODEL VIDEO …"""
 
-import subprocess
 import sys
 
 import numpy as np
 import torch
 import transformers
+
+from plain.pipe import pipe_frames
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -15,9 +16,7 @@ def load(name: str):
 
 
 def read_frames(path: str) -> torch.Tensor:
-    options = ["-vf", "fps=1,scale=224:224", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
-    raw = subprocess.check_output(["ffmpeg", "-nostdin", "-v", "error", "-i", path, *options])
-    return torch.frombuffer(bytearray(raw), dtype=torch.uint8).view(-1, 224, 224, 3)
+    return torch.from_numpy(pipe_frames(path))
 
 
 @torch.no_grad()
