@@ -19,6 +19,7 @@ changeit whyact
 config report
 planning jobs runner
 api launcher
+review
 cli
 """
 LEVELS = {name: level for level, line in enumerate(LAYERS.split("\n")) for name in line.split()}

@@ -14,7 +14,7 @@ from vidcause.changeit.dataset import load_features, match_labels, training_rows
 from vidcause.changeit.evaluation.outcomes import precision
 from vidcause.changeit.holdout.reuploads import group_copies
 from vidcause.changeit.labels import Labels, read_category_labels
-from vidcause.changeit.methods.base import ChangeMethod, NotApplicable, Weights, checkpoints
+from vidcause.changeit.methods.base import ChangeMethod, NotApplicable, Weights, checkpoints, fit_weights
 from vidcause.changeit.options import METHOD_FILES, MethodOptions
 from vidcause.changeit.predict import predict
 from vidcause.changeit.training import Answers, Material, apply, joined
@@ -90,6 +90,12 @@ class LoadedCategory:
         write_weights(paths[3], options.name, options.settings, models, models_of_seeds)
         write_json(paths[4], about | {"examples": len(self.material.examples), "unused_examples": self.unused})
         return paths
+
+    def first_answers(self, options: MethodOptions) -> Answers:
+        """What `run` gives the videos without annotations at its first seed. It writes nothing."""
+        method, material = options.method(), self._taught_by(list(self.truth) if options.cross_validation else [])
+        weights = fit_weights(method, material.training_set(method))
+        return apply(method, weights, material.features, self.material.examples)
 
     def _taught_by(self, names: list[str]) -> Material:
         return replace(self.material, examples={**self.material.examples, **{name: self.truth[name] for name in names}})

@@ -12,6 +12,7 @@ from vidcause.tables.sheets import read_sheet, split_cell, split_phrases
 
 STATE_NAMES = {"initial": "Initial state", "action": "Action", "end": "End state"}
 STATES = tuple(STATE_NAMES)
+NAME = r"[A-Za-z0-9_][A-Za-z0-9_-]{0,99}"
 PATHS = ("exemplars", "annotations", "examples", "features")
 
 
@@ -34,7 +35,7 @@ def read_categories(path: Path, published: Path | None = None, guided: bool = Tr
     lines: dict[str, int] = {}
     for line, row in read_sheet(path, ["category"], ["videos", *STATES, *PATHS]):
         name, where = row["category"], f"{path}, line {line}"
-        if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,99}", name):
+        if not re.fullmatch(NAME, name):
             raise UserError(f"{where}: the category '{name}' names a folder, so use letters, digits, _ and - alone.")
         if lines.setdefault(name.lower(), line) != line:
             raise UserError(f"{where}: the category '{name}' is on line {lines[name.lower()]} too.")

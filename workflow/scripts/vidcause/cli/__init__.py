@@ -15,6 +15,7 @@ COMMANDS = {
     "init": "write a commented config and category sheet into a folder",
     "run": "run the workflow; takes Snakemake's targets and options",
     "status": "show how far each category is, and why videos were left out",
+    "review": "confirm and correct answers in the browser, and see the others follow",
     "refresh": "list searches, channels and playlists again",
     "retry": "make the next run try failed videos again",
     "evaluate": "score any table of predictions against labels, and compare methods",

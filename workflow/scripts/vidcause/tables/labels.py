@@ -50,7 +50,7 @@ def read_label_table(source: Source) -> list[LabelRow]:
 
 def write_label_table(path: Path, rows: Iterable[LabelRow]) -> None:
     """Whole or not at all, and safe to open in a spreadsheet."""
-    cells = [[_guarded(row.category), _guarded(row.video_id), row.label, row.start_s, row.stop_s] for row in rows]
+    cells = [[guarded(row.category), guarded(row.video_id), row.label, row.start_s, row.stop_s] for row in rows]
     first = 0 if any(row[0] for row in cells) else 1
     write_rows(path, [("category", *COLUMNS)[first:], *(row[first:] for row in cells)])
 
@@ -78,7 +78,7 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") else cell
 
 
-def _guarded(cell: str) -> str:
+def guarded(cell: str) -> str:
     return f"'{cell}" if cell.startswith((*FORMULA, "'")) else cell
 
 

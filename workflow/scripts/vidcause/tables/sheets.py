@@ -74,6 +74,13 @@ def read_sheet(
     return rows
 
 
+def read_layout(path: Path, known: list[str], aliases: Mapping[str, str]) -> tuple[str, list[str], list[Row]]:
+    """For changing a sheet in place: its separator, its columns' names, and its rows from the header on."""
+    lines = _read_lines(path)
+    separator, top, header = _find_header(path, lines, known, aliases)
+    return separator, header, list(islice(_split_rows(path, lines, separator), top, None))
+
+
 def write_rows(path: Path, rows: Iterable[Sequence[object]], encoding: str = "utf-8") -> None:
     with atomic(path) as partial, partial.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)

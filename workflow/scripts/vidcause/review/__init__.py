@@ -1,0 +1,1 @@
+"""`vidcause review`: a server on loopback, whose pages confirm and correct answers."""

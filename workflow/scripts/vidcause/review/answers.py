@@ -1,0 +1,99 @@
+"""The answers that the next run will give, worked out now by the code of its rules."""
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+from safetensors.numpy import save_file
+
+from vidcause.changeit.dataset import kept_videos
+from vidcause.changeit.guides import embed_guides
+from vidcause.changeit.holdout import ANNOTATED
+from vidcause.changeit.methods.base import Guides, NotApplicable
+from vidcause.changeit.options import GuideOptions
+from vidcause.changeit.relevance import weigh
+from vidcause.changeit.runs import LoadedCategory
+from vidcause.changeit.sheet import STATES
+from vidcause.changeit.training import Answers
+from vidcause.errors import UserError
+from vidcause.files import digest
+from vidcause.models import model_slug, read_model
+from vidcause.paths import RESULTS
+from vidcause.report.videos import timelines
+from vidcause.review.category import INPUTS, OpenCategory
+from vidcause.review.offer import offered_order
+from vidcause.tables.features import read_features
+from vidcause.tables.parquet import write_table
+from vidcause.trace import full_stamp
+
+_computing = threading.Lock()
+_latest: dict[str, dict[str, Any]] = {}  # by category, for a second tab
+
+
+def inputs_digest(category: OpenCategory) -> str:
+    """It changes when the answers may."""
+    options = category.study.method(category.name, category.study.settings.methods[0])
+    files = [full_stamp(category.folder / file) for file in INPUTS]
+    return digest(repr(options), category.row.model_dump(), category.marks(category.row.annotations), files)
+
+
+def page_answers(category: OpenCategory) -> dict[str, Any]:
+    inputs = inputs_digest(category)
+    with _computing:
+        if _latest.get(category.name, {}).get("inputs") != inputs:
+            try:
+                answers = fit_answers(category)
+                order = [name for name in offered_order(answers.predictions) if name not in category.locked]
+                content: dict[str, Any] = {"videos": _records(answers), "offered": order}
+            except NotApplicable as reason:
+                content = {"videos": {}, "offered": [], "skipped": f"There are no answers, since {reason}."}
+            _latest[category.name] = content | {"inputs": inputs}
+        return _latest[category.name]
+
+
+def fit_answers(category: OpenCategory) -> Answers:
+    """Of the default method's first seed, as in the report."""
+    options = category.study.method(category.name, category.study.settings.methods[0])
+    with TemporaryDirectory(prefix="vidcause-") as scratch:
+        is_new = category.folder.name != category.name
+        folder = _stand_in(category, Path(scratch, category.name)) if is_new else category.folder
+        videos, relevance, guides = (folder / file for file in INPUTS)
+        return LoadedCategory(videos, relevance, guides, options).first_answers(options)
+
+
+def _stand_in(category: OpenCategory, folder: Path) -> Path:
+    """What the first run of a new category will make of the videos that it shares with another."""
+    videos, relevance, guides = (folder / file for file in INPUTS)
+    why = category.listed.held_out_as.replace(ANNOTATED, f"annotated in {category.folder.name}/")
+    write_table(videos, category.listed.assign(held_out_as=why))
+    encoders, options = category.study.encoders_of(category.name), category.study.guiding(category.name)
+    embedded, kept = _guides(tuple(encoders), options.model_dump_json()), kept_videos(videos)
+    save_file(embedded, guides)
+    features = (read_features(Path(path)) for path in kept.features)
+    columns = weigh(features, ~kept.held_out.to_numpy(), embedded, category.study.settings.relevance)
+    write_table(relevance, kept[["video_id"]].assign(**columns))
+    return folder
+
+
+@lru_cache(maxsize=64)
+def _guides(encoders: tuple[str, ...], options: str) -> Guides:
+    records = [RESULTS / "models" / f"{model_slug(name)}.json" for name in encoders]
+    if not all(record.exists() for record in records):
+        raise UserError("The config names another encoder than the last run's. `vidcause run` encodes again.")
+    return embed_guides(list(map(read_model, records)), GuideOptions.model_validate_json(options))
+
+
+def _records(answers: Answers) -> dict[str, dict[str, Any]]:
+    def marks(row: dict[str, Any]) -> list[tuple[str, int, int]]:
+        spans = ((name, row[f"{name}_start_s"], row[f"{name}_stop_s"]) for name in STATES)
+        return [(name, int(start), int(stop)) for name, start, stop in spans if not pd.isna(start)]
+
+    records = timelines(answers.seconds)
+    for row in answers.predictions.to_dict("records"):
+        records[row["video_id"]] |= {"confidence": row["confidence"], "guess": marks(row), "marks": []}
+    for row in answers.occurrences.to_dict("records"):
+        records[row["video_id"]]["marks"] += marks(row)
+    return records
