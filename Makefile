@@ -36,7 +36,7 @@ format: .venv/installed
 	$(BIN)/ruff format .
 	$(BIN)/snakefmt Snakefile workflow/rules
 
-BENCHMARKS ?= sampler features speech locate find training category startup copies frames scale whyact_corpus whyact_models accuracy endurance
+BENCHMARKS ?= sampler features speech locate find training category startup copies frames scale whyact_corpus whyact_models review review_order accuracy endurance
 QUIET := HF_HUB_DISABLE_PROGRESS_BARS=1 TRANSFORMERS_VERBOSITY=error
 bench: setup
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'

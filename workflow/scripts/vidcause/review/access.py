@@ -1,4 +1,4 @@
-"""Who may ask. Loopback keeps other machines out, but neither other sites in the browser nor a cluster's other users."""
+"""Who may ask. Loopback keeps other machines out, but not other sites in the browser, or a cluster's other users."""
 
 import secrets
 from pathlib import Path

@@ -18,10 +18,8 @@ from vidcause.changeit.relevance import weigh
 from vidcause.changeit.runs import LoadedCategory
 from vidcause.changeit.sheet import STATES
 from vidcause.changeit.training import Answers
-from vidcause.errors import UserError
 from vidcause.files import digest
-from vidcause.models import model_slug, read_model
-from vidcause.paths import RESULTS
+from vidcause.models import project_model
 from vidcause.report.videos import timelines
 from vidcause.review.category import INPUTS, OpenCategory
 from vidcause.review.offer import offered_order
@@ -80,10 +78,7 @@ def _stand_in(category: OpenCategory, folder: Path) -> Path:
 
 @lru_cache(maxsize=64)
 def _guides(encoders: tuple[str, ...], options: str) -> Guides:
-    records = [RESULTS / "models" / f"{model_slug(name)}.json" for name in encoders]
-    if not all(record.exists() for record in records):
-        raise UserError("The config names another encoder than the last run's. `vidcause run` encodes again.")
-    return embed_guides(list(map(read_model, records)), GuideOptions.model_validate_json(options))
+    return embed_guides(list(map(project_model, encoders)), GuideOptions.model_validate_json(options))
 
 
 def _records(answers: Answers) -> dict[str, dict[str, Any]]:

@@ -20,6 +20,7 @@ from vidcause.review.access import guard
 from vidcause.review.answers import inputs_digest, page_answers
 from vidcause.review.category import OpenCategory, Refused, editing
 from vidcause.review.examples import Conflict
+from vidcause.review.search import find_moments
 
 editor = Blueprint("editor", __name__, url_prefix="/review")
 SentMarks = Annotated[
@@ -79,6 +80,11 @@ def _page(template: str, **content: Any) -> str:
 @editor.get("/")
 def start_page() -> str:
     return _page("start.html")
+
+
+@editor.get("/search.json")  # no category's name has a dot
+def search() -> dict[str, Any]:
+    return {"hits": find_moments(current_app.config["PROJECT"], request.args["phrase"])}
 
 
 @editor.get("/report-static/<name>")

@@ -4,16 +4,20 @@
 class Watcher {
   constructor(screen, note) {
     Object.assign(this, { screen, note, origin: null, wanted: 0, turn: 0 });
-    screen.addEventListener("click", () => this.toggle());
+    if (!screen.controls) screen.addEventListener("click", () => this.toggle());
   }
 
-  async open(category, video, second) {
-    const turn = ++this.turn;
-    const query = new URLSearchParams({ video });
-    Object.assign(this, { origin: null, wanted: second });
+  close() {
+    Object.assign(this, { origin: null, turn: this.turn + 1 });
     this.screen.onloadeddata = this.screen.onerror = null;
     this.screen.removeAttribute("src");
     this.screen.load();
+  }
+
+  async open(category, video, second) {
+    this.close();
+    this.wanted = second;
+    const [turn, query] = [this.turn, new URLSearchParams({ video })];
     const facts = await ask(`/review/${category}/playback?${query}`);
     if (turn !== this.turn) return;
     if (facts.problem) return this.say(facts.problem);
