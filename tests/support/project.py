@@ -19,7 +19,12 @@ class Project:
     def __init__(self, folder, **changeit):
         self.folder = Path(folder).absolute()
         self.folder.mkdir(parents=True, exist_ok=True)
-        settings = {"categories": "sheet.csv", "methods": ["guided"], "training": {"seeds": 1}}
+        settings = {
+            "categories": "sheet.csv",
+            "methods": ["guided"],
+            "training": {"seeds": 1},
+            "export_not_found": True,
+        }
         self.config = {"encoder": QUICK_ENCODER, "changeit": settings | changeit}
         self.rows = {}
 
