@@ -25,6 +25,7 @@ rule fetch:
     input:
         WHYACT_FETCH,
         WHYACT_CORPUS_FETCH,
+        STATEMENTS_FETCH,
         REPORT_FETCH,
         models=lambda _: [model_file(name) for name in STUDY.encoders if changeit_categories()],
         categories=lambda _: expand("results/changeit/{category}/fetched", category=changeit_categories()),

@@ -7,7 +7,7 @@ import yaml
 from support.reasons import run_reason_jobs
 from support.videos import noise_video
 from support.youtube import QUICK
-from vidcause import Explanation, Reason, UserError, load_clips, why
+from vidcause import Explanation, Reason, Statement, UserError, load_clips, why
 from vidcause.cli import main
 from vidcause.cli.why import as_text
 from vidcause.files import read_json, write_json
@@ -116,8 +116,25 @@ def test_captions_of_another_video_are_refused(settings, vlog):
         why(vlog)
 
 
-def test_the_text_gives_the_predicted_reasons_and_no_control_character():
+def test_any_verb_is_quoted_and_the_sheet_may_list_no_reasons_yet(settings, vlog):
+    vlog.with_suffix(".en.vtt").write_text(as_vtt(speak(["I put on some body butter because my feet are cracked."])))
+    Path("actions.csv").write_text("action,reasons\nput on,\n")
+    for options in ({}, {"quotes_only": True}, {"actions": "actions.csv"}):
+        [found] = why(vlog, **options)
+        assert (found.action, found.reasons) == ("put on", ())
+        assert [quote.reason for quote in found.quotes] == ["my feet are cracked"]
+
+
+def test_the_text_gives_the_quotes_then_the_predicted_reasons_and_no_control_character():
     reasons = (Reason("guests", 0.8, True), Reason("habit", 0.1, False))
-    text = as_text(Explanation("clean", 65.9, 60, 70, "I \x1bclean.", None, reasons, 0.2))
-    assert text == ' 1:05 clean: "I clean."\n      0.80  guests'
-    assert as_text(Explanation("clean", 0, 0, 9, "I clean.", None, reasons[1:], 0.7)).endswith("0.70  no reason given")
+    quote = Statement(65.9, "clean", None, False, "clean", "\x1bthey come", "because", 0.9, 65, 70)
+    assert as_text([Explanation("clean", 65.9, 60, 70, "I \x1bclean.", None, reasons, 0.2, (quote,))]).split("\n") == [
+        "In the speaker's words:",
+        ' 1:05 "clean" <- "they come" (0.90)',
+        "",
+        "Listed reasons:",
+        ' 1:05 clean: "I clean."',
+        "      0.80  guests",
+    ]
+    text = as_text([Explanation("clean", 0, 0, 9, "I clean.", None, reasons[1:], 0.7)])
+    assert text.endswith("0.70  none of the listed reasons")

@@ -16,8 +16,10 @@ if TYPE_CHECKING:
         load_metrics,
         load_occurrences,
         load_predictions,
+        load_reason_groups,
         load_reasons,
         load_scores,
+        load_statements,
         load_videos,
     )
     from vidcause.api.reasons import Explanation, Reason, why
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from vidcause.whyact.clip import Clip
     from vidcause.whyact.explain import predict_reasons
     from vidcause.whyact.methods.base import ReasonMethod
+    from vidcause.whyact.statements.statement import Statement
 
 __all__ = [
     "Change",
@@ -51,6 +54,7 @@ __all__ = [
     "ReasonMethod",
     "Scores",
     "Settings",
+    "Statement",
     "TrainingSet",
     "UserError",
     "evaluate",
@@ -61,8 +65,10 @@ __all__ = [
     "load_metrics",
     "load_occurrences",
     "load_predictions",
+    "load_reason_groups",
     "load_reasons",
     "load_scores",
+    "load_statements",
     "load_videos",
     "locate",
     "predict_reasons",
@@ -71,6 +77,7 @@ __all__ = [
 ]
 _MODULES = (
     "errors",
+    "whyact.statements.statement",
     "whyact.methods.base",
     "whyact.explain",
     "settings",

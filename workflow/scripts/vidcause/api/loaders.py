@@ -64,6 +64,16 @@ def load_clips(*, directory: str | Path = ".") -> pd.DataFrame:
     return _read(Path(directory, RESULTS, "whyact/clips.parquet"), directory)
 
 
+def load_statements(*, directory: str | Path = ".") -> pd.DataFrame:
+    """Each time that a speaker says why something is done, in their own words."""
+    return _read(Path(directory, RESULTS, "whyact/statements.parquet"), directory)
+
+
+def load_reason_groups(*, directory: str | Path = ".") -> pd.DataFrame:
+    """For each action, its groups of like reasons, with counts and quotes."""
+    return _read(Path(directory, RESULTS, "whyact/reason_groups.parquet"), directory)
+
+
 def load_reasons(method: str | None = None, *, directory: str | Path = ".") -> pd.DataFrame:
     """The score of each reason of each clip, by the default method or another."""
     file = Path(directory, RESULTS, "whyact/predictions.parquet")

@@ -1,6 +1,6 @@
-"""`why`: the actions that one video speaks of, and their likely reasons."""
+"""`why`: the reasons that one video's speaker gives, and the likeliest listed ones."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,10 @@ from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.base_forms import check_base_forms
 from vidcause.whyact.mining.mentions import Mention, find_mentions, within
 from vidcause.whyact.mining.transcripts import check_words, video_words
+from vidcause.whyact.settings import WhyAct
+from vidcause.whyact.statements.chat import open_chat
+from vidcause.whyact.statements.finder import Finder
+from vidcause.whyact.statements.statement import Statement
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Explanation:
     marker: str | None  # the causal marker near the verb, if there is one
     reasons: tuple[Reason, ...]  # every candidate, the likeliest first
     no_reason: float  # the probability that the clip gives none of them
+    quotes: tuple[Statement, ...] = ()  # what the speaker says of why
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -44,15 +49,17 @@ def why(
     *,
     actions: PathLike | None = None,
     need_marker: bool = False,
+    quotes_only: bool = False,
     method: str | None = None,
     small: bool = False,
     directory: PathLike = ".",
     configfile: ConfigFiles = None,
 ) -> list[Explanation]:
-    """Explain each action of the sheet that is mentioned in a file or at an address, in order of time.
+    """Each action in a file or at an address that has a stated reason or is in the sheet, in order of time.
 
-    The words come from captions, or else from the speech. `need_marker` keeps only the actions near a causal marker,
-    as the workflow does. `method` is the config's first that needs no picture, unless one is named.
+    The words come from captions, or else from the speech. With `actions`, only that sheet's are given. `need_marker`
+    keeps only the listed actions near a causal marker, as the workflow does, and `quotes_only` scores no listed reason.
+    `method` is the config's first that needs no picture, unless one is named.
     `small` takes the demo's models. Raises UserError on bad input.
     """
     sheet = None if actions is None else Path(actions).absolute()
@@ -64,31 +71,58 @@ def why(
         if sheet:
             check_base_forms(list(candidates), sheet)
         words, duration_s = _local_words(space) if space.video.path else _remote_words(space)
-        found = within(find_mentions(words, candidates, settings.mentions, need_marker), duration_s)
-        if not found:
-            return []
-        from vidcause.whyact.explain import predict_reasons  # torch takes seconds to import
-
-        clips = [
-            Clip(m.action, candidates[m.action], m.sentence, m.verb_offset, m.sentence_before, m.sentence_after)
-            for m in found
-        ]
-        predictions = predict_reasons(clips, settings, method)
-    return list(map(_explanation, found, clips, predictions))
+        stated = [found for found in _statements(space, words) if not duration_s or found.time_s < duration_s]
+        mentions = within(find_mentions(words, candidates, settings.mentions, need_marker), duration_s)
+        listed = [] if quotes_only else _listed(mentions, candidates, settings, method)
+    if actions is not None:
+        stated = [found for found in stated if found.verb in candidates or found.name in candidates]
+    return _joined(listed, stated, words)
 
 
-def _explanation(mention: Mention, clip: Clip, prediction: Decision) -> Explanation:
+def _statements(space: Workspace, words: list[Word]) -> list[Statement]:
+    settings = space.config.whyact
+    chat = open_chat(settings.language_model, *map(space.model, settings.language_model.local_models))
+    found = Finder(space.model(settings.statements.model), chat)(words)
+    if chat:
+        chat.warn()
+    return [statement for statement in found if statement.confidence >= settings.statements.min_confidence]
+
+
+def _listed(
+    mentions: list[Mention], candidates: dict[str, tuple[str, ...]], settings: WhyAct, method: str | None
+) -> list[Explanation]:
+    bare = [
+        Explanation(m.action, m.verb_s, m.start_s, m.end_s, m.sentence, m.marker, reasons=(), no_reason=1.0)
+        for m in mentions
+    ]
+    clips = {
+        number: Clip(m.action, candidates[m.action], m.sentence, m.verb_offset, m.sentence_before, m.sentence_after)
+        for number, m in enumerate(mentions)
+        if candidates[m.action]
+    }
+    if not clips:
+        return bare
+    from vidcause.whyact.explain import predict_reasons  # torch takes seconds to import
+
+    predictions = dict(zip(clips, predict_reasons(list(clips.values()), settings, method), strict=True))
+    return [_scored(found, clips[n], predictions[n]) if n in clips else found for n, found in enumerate(bare)]
+
+
+def _scored(found: Explanation, clip: Clip, prediction: Decision) -> Explanation:
     *reasons, none = map(Reason, clip.labels, prediction.scores.tolist(), prediction.chosen.tolist())
-    return Explanation(
-        action=mention.action,
-        time_s=mention.verb_s,
-        start_s=mention.start_s,
-        end_s=mention.end_s,
-        sentence=mention.sentence,
-        marker=mention.marker,
-        reasons=tuple(sorted(reasons, key=lambda reason: -reason.probability)),
-        no_reason=none.probability,
-    )
+    ranked = tuple(sorted(reasons, key=lambda reason: -reason.probability))
+    return replace(found, reasons=ranked, no_reason=none.probability)
+
+
+def _joined(listed: list[Explanation], stated: list[Statement], words: list[Word]) -> list[Explanation]:
+    """Each quote goes to its verb's explanation. A verb that the sheet lacks gets one with no listed reasons."""
+    found = {(one.time_s, one.action.split()[0]): one for one in listed}
+    for said in stated:
+        if (key := (said.time_s, said.verb)) not in found:
+            sentence = " ".join(word.text for word in words if said.start_s <= word.start_s < said.stop_s)
+            found[key] = Explanation(said.name, said.time_s, said.start_s, said.stop_s, sentence, said.marker, (), 1.0)
+        found[key] = replace(found[key], quotes=(*found[key].quotes, said))
+    return sorted(found.values(), key=lambda one: one.time_s)
 
 
 def _local_words(space: Workspace) -> tuple[list[Word], float | None]:

@@ -16,6 +16,7 @@ from vidcause.report.parts import (
     CLIPS,
     OBJECTS,
     REASONS,
+    STATEMENTS,
     STUDY,
     frames_of,
     stages,
@@ -31,10 +32,14 @@ class Parts:
 
     def __init__(self, config: Config, targets: Iterable[str]) -> None:
         asked = {Path(os.path.relpath(target)) for target in targets}
+        if Path("statements") in asked:  # the rule of that name
+            asked.add(STATEMENTS)
         study = Study(config)
         chains = [[*stages(name), CHANGEIT] for name in study.categories] if config.has_changeit else []
         if config.has_whyact:
             chains.append([CLIPS, REASONS] if config.has_vlogs else [REASONS])
+        if config.has_vlogs:
+            chains.append([STATEMENTS])
         self.named = list(dict.fromkeys(file for chain in chains for file in chain))
 
         # A category that has left the sheet is about to be set aside.
@@ -44,6 +49,7 @@ class Parts:
             else sorted(f.parent.name for f in CHANGEIT.parent.glob("*/plan.json"))
         )
         known = [*(file for name in names for file in stages(name)), CHANGEIT, ABLATIONS, CLIPS, REASONS, AGREEMENT]
+        known.append(STATEMENTS)
         is_replaced = read_record(MARKER).get("demo", config.is_demo) != config.is_demo  # as a dry run sees it
         # A result that this config does not name is not made again, so it is shown only while it holds.
         audit = Audit()

@@ -6,8 +6,8 @@ from vidcause import trace
 from vidcause.files import read_record
 from vidcause.paths import MARKER
 from vidcause.progress import log
-from vidcause.report import changeit, whyact
-from vidcause.report.parts import CLIPS, REASONS
+from vidcause.report import changeit, statements, whyact
+from vidcause.report.parts import CLIPS, REASONS, STATEMENTS
 from vidcause.report.site import Site
 
 
@@ -22,8 +22,10 @@ def main(
         "is_demo": read_record(MARKER).get("demo", False),
         "category_names": changeit.category_names(parts),
         "has_whyact": CLIPS in parts or REASONS in parts,
+        "has_statements": STATEMENTS in parts,
     }
     what_changed = changeit.write_pages(site, parts)
     why = whyact.write_page(site, parts, markers, video_folder)
-    site.page(page.name, "index.html", changeit=what_changed, whyact=why, waiting=waiting)
+    stated = statements.write_page(site, parts)
+    site.page(page.name, "index.html", changeit=what_changed, whyact=why, stated=stated, waiting=waiting)
     log.info("The report is at %s", page.resolve().as_uri())

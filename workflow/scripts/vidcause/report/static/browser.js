@@ -48,3 +48,16 @@ function browse({ views, card, words, passes = () => true }) {
   refresh();
   return refresh;
 }
+
+/** The menu of actions, and the buttons that choose one from it. */
+function filterByAction(refresh) {
+  byId("action").addEventListener("change", refresh);
+  for (const button of document.querySelectorAll("[data-action]")) {
+    button.addEventListener("click", () => {
+      byId("action").value = button.dataset.action;
+      byId("search").value = "";
+      refresh();
+      byId("views").scrollIntoView();
+    });
+  }
+}

@@ -51,12 +51,4 @@ const refresh = browse({
   words: (clip) => `${clip.title} ${clip.text.map(([text]) => text).join("")} ${clip.reason}`,
   passes: (clip) => ["", clip.action].includes(byId("action").value),
 });
-byId("action").addEventListener("change", refresh);
-for (const button of document.querySelectorAll("[data-action]")) {
-  button.addEventListener("click", () => {
-    byId("action").value = button.dataset.action;
-    byId("search").value = "";
-    refresh();
-    byId("views").scrollIntoView();
-  });
-}
+filterByAction(refresh);
