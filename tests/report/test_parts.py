@@ -8,7 +8,7 @@ from vidcause.config import parse_config
 from vidcause.files import read_json, write_json
 from vidcause.paths import MARKER
 from vidcause.planning.report import Parts
-from vidcause.report.parts import ABLATIONS, CHANGEIT, CLIPS, OBJECTS, REASONS, REPORT, frames_of, stages
+from vidcause.report.parts import ABLATIONS, CHANGEIT, CLIPS, OBJECTS, REASONS, REPORT, STATEMENTS, frames_of, stages
 from vidcause.store.receipts import Order, receipted
 
 BOTH = {"changeit": {"categories": "sheet.csv"}, "whyact": {"vlogs": ["vlogs"]}}
@@ -31,10 +31,11 @@ def decide(computed, targets=(REPORT,), config=BOTH):
 @pytest.mark.parametrize(
     ("computed", "targets", "shown"),
     [
-        ([], [REPORT], [*WHAT_CHANGED, CLIPS, REASONS]),
-        ([CLIPS], [], [*WHAT_CHANGED, CLIPS, REASONS]),
-        ([CLIPS], ["all"], [*WHAT_CHANGED, CLIPS, REASONS]),
+        ([], [REPORT], [*WHAT_CHANGED, CLIPS, REASONS, STATEMENTS]),
+        ([CLIPS], [], [*WHAT_CHANGED, CLIPS, REASONS, STATEMENTS]),
+        ([CLIPS], ["all"], [*WHAT_CHANGED, CLIPS, REASONS, STATEMENTS]),
         ([CLIPS], [REPORT], [CLIPS]),
+        ([], ["statements"], [STATEMENTS]),
         (stages("apple")[:1], [REPORT], stages("apple")[:1]),
         ([CHANGEIT, *stages("apple")], [REPORT], WHAT_CHANGED),  # the mean is about to take in a new category
         ([], [f"./{REASONS}", REPORT], [CLIPS, REASONS]),
