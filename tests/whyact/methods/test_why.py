@@ -114,6 +114,9 @@ def test_captions_of_another_video_are_refused(settings, vlog):
     noise_video(vlog, 4)
     with pytest.raises(UserError, match=r"day\.mp4: captions longer than the video"):
         why(vlog)
+    vlog.with_suffix(".en.vtt").unlink()
+    with pytest.raises(UserError, match=r"day\.mp4: no captions"):
+        why(vlog)
 
 
 def test_any_verb_is_quoted_and_the_sheet_may_list_no_reasons_yet(settings, vlog):

@@ -1,6 +1,5 @@
 import json
 from dataclasses import replace
-from pathlib import Path
 from string import capwords
 
 import numpy as np
@@ -15,7 +14,7 @@ from vidcause.whyact.mining.mentions import find_markers, find_mentions
 from vidcause.whyact.mining.sentences import punctuated_starts, sentence_starts
 from vidcause.whyact.mining.settings import Mentions
 from vidcause.whyact.mining.tagging import TAGGING, english, find_verbs, recased
-from vidcause.whyact.mining.transcripts import check_words, video_words
+from vidcause.whyact.mining.transcripts import check_words
 
 ACTIONS = set(read_actions())
 VOCABULARY = "I we a the to am clean cleaned cleaning. towel, bought deep-cleaning works fell “eat” gonna because it's"
@@ -155,13 +154,3 @@ def test_speech_without_any_pause_is_split_evenly():
 def test_other_languages_are_refused(text):
     with pytest.raises(BadTranscript, match=r"^not English"):
         check_words(spoken(text), None)
-
-
-def test_one_video_to_words():
-    with pytest.raises(BadTranscript, match=r"^no captions"):
-        video_words(Path("b.mp4"), None)
-    Path("clips").mkdir()
-    Path("clips/a.en.vtt").write_text("WEBVTT\n\n00:30.000 --> 00:31.000\nI clean\n")
-    assert [word.text for word in video_words(Path("clips/a.mp4"), None, duration_s=28)] == ["I", "clean"]
-    with pytest.raises(BadTranscript, match=r"^captions longer than the video"):
-        video_words(Path("clips/a.mp4"), None, duration_s=10)

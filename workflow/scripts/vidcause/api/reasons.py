@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
-from vidcause.corpus.captions.files import read_captions
+from vidcause.corpus.captions.files import find_captions, read_captions
 from vidcause.files import read_record
 from vidcause.media.video.timeline import measure_duration
-from vidcause.media.words import Word
+from vidcause.media.words import BadTranscript, Word
 from vidcause.paths import MARKER
 from vidcause.whyact.clip import Clip, Decision
 from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.mining.base_forms import check_base_forms
 from vidcause.whyact.mining.mentions import Mention, find_mentions, within
-from vidcause.whyact.mining.transcripts import check_words, video_words
+from vidcause.whyact.mining.transcripts import NO_SPEECH_MODEL, check_words
 from vidcause.whyact.settings import WhyAct
 from vidcause.whyact.statements.chat import open_chat
 from vidcause.whyact.statements.finder import Finder
@@ -70,7 +70,7 @@ def why(
         candidates = read_actions(sheet := sheet or settings.actions)
         if sheet:
             check_base_forms(list(candidates), sheet)
-        words, duration_s = _local_words(space) if space.video.path else _remote_words(space)
+        words, duration_s = _words(space)
         stated = [found for found in _statements(space, words) if not duration_s or found.time_s < duration_s]
         mentions = within(find_mentions(words, candidates, settings.mentions, need_marker), duration_s)
         listed = [] if quotes_only else _listed(mentions, candidates, settings, method)
@@ -125,22 +125,24 @@ def _joined(listed: list[Explanation], stated: list[Statement], words: list[Word
     return sorted(found.values(), key=lambda one: one.time_s)
 
 
-def _local_words(space: Workspace) -> tuple[list[Word], float | None]:
-    file = Path(str(space.video.path))
-    duration_s = measure_duration(file)
-    return video_words(file, space.config.whyact.speech_model, duration_s), duration_s
-
-
-def _remote_words(space: Workspace) -> tuple[list[Word], float | None]:
-    """From the captions, or else from the sound. No picture is downloaded."""
-    from vidcause.corpus.captions.youtube import NO_CAPTIONS, download_captions  # yt-dlp is slow to import
-
-    [video], speech_model = download_captions([space.video], space.download), space.config.whyact.speech_model
-    if video.reason == NO_CAPTIONS and speech_model:
-        from vidcause.media.speech import Transcriber
-
-        words = Transcriber(space.model(speech_model))(space.file("audio"))
+def _words(space: Workspace) -> tuple[list[Word], float | None]:
+    """From the captions, or else from the sound, with the video's duration. No picture is downloaded."""
+    speech_model = space.config.whyact.speech_model
+    if space.video.path:
+        duration_s, captions = measure_duration(Path(space.video.path)), find_captions(Path(space.video.path))
     else:
-        words = read_captions(space.fetched(video))
-    check_words(words, video.duration_s)
-    return words, video.duration_s
+        from vidcause.corpus.captions.youtube import NO_CAPTIONS, download_captions  # yt-dlp is slow to import
+
+        [video] = download_captions([space.video], space.download)
+        duration_s = video.duration_s
+        captions = None if video.reason == NO_CAPTIONS and speech_model else space.fetched(video)
+    if captions:
+        words = read_captions(captions)
+    elif speech_model:
+        from vidcause.whyact.mining.heard import heard_words  # Whisper's runtime is slow to import
+
+        words = heard_words(space.video, space.model(speech_model), lambda: space.file("audio"), space.is_project)
+    else:
+        raise BadTranscript(NO_SPEECH_MODEL)
+    check_words(words, duration_s)
+    return words, duration_s

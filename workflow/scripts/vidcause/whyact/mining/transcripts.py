@@ -1,12 +1,9 @@
-"""A video's words, from its captions or its speech, and whether they are fit to mine."""
+"""Whether a video's words are fit to mine."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
-from vidcause.corpus.captions.files import find_captions, read_captions
 from vidcause.media.words import BadTranscript, Word
-from vidcause.models import fetch_model
 from vidcause.whyact.mining.tagging import LETTERS
 
 # Function words make up over half of English speech, and under a fifth of that in related languages.
@@ -14,20 +11,6 @@ MIN_ENGLISH_SHARE = 0.25
 MIN_WORDS_TO_JUDGE = 20
 OVERRUN_S = 5  # captions often outlast the last frame a little
 NO_SPEECH_MODEL = "no captions: and whyact.speech_model is null"
-
-
-def video_words(path: Path, speech_model: str | None, duration_s: float | None = None) -> list[Word]:
-    """The timed words of one local video: from the captions beside it, or else by Whisper. Raises BadVideo."""
-    if captions := find_captions(path):
-        words = read_captions(captions)
-    elif speech_model:
-        from vidcause.media.speech import Transcriber  # torch takes seconds to import
-
-        words = Transcriber(fetch_model(speech_model))(path)
-    else:
-        raise BadTranscript(NO_SPEECH_MODEL)
-    check_words(words, duration_s)
-    return words
 
 
 def check_words(words: Sequence[Word], duration_s: float | None) -> None:
