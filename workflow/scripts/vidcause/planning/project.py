@@ -18,6 +18,8 @@ from vidcause.store import ledger
 FOLDER_TARGETS = {
     "results/published/changeit": "results/published/changeit.json",
     "results/export/triplets": "results/export/triplets/README.md",
+    "results/export/clips": "results/export/clips/clips.csv",
+    "results/export/fiftyone": "results/export/fiftyone/labels.json",
     "results/export/changeit": "results/export/changeit/labels.csv",
 }
 REASON_FIGURES = ("accuracy", "f1", "map")

@@ -12,7 +12,7 @@ from vidcause.store.ledger import RECEIPTS
 from vidcause.trace import stamp
 
 # The stages that are large and that a video's file gives again, with the kind of download that each reads.
-REMADE_FROM = dict.fromkeys(("features", "search", "stills", "previews", "playable"), "videos")
+REMADE_FROM = dict.fromkeys(("features", "search", "stills", "previews", "playable", "occurrence_clips"), "videos")
 REMADE_FROM["clips"] = "videos_with_sound"
 
 
