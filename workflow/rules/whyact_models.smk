@@ -19,6 +19,11 @@ def text_models(names):
     return [model_file(model) for name in names for model in REASONS.method(name).model_names]
 
 
+def chat_models(methods):
+    is_asked = any(map(REASONS.language_model_for, methods))
+    return [model_file(name) for name in REASONS.language_model.local_models if is_asked]
+
+
 TEXT_MODELS = text_models(REASONS.scored_methods)
 
 
@@ -107,7 +112,11 @@ rule fetch_footage:
 rule fetch_reason_inputs:
     input:
         annotations=lambda wildcards: checked(reasons.annotation_files, CONFIG),
-        models=[*TEXT_MODELS, *(VISUAL_MODELS[kind] for kind in REASONS.visual_kinds)],
+        models=[
+            *TEXT_MODELS,
+            *chat_models(map(REASONS.method, REASONS.methods)),
+            *(VISUAL_MODELS[kind] for kind in REASONS.visual_kinds),
+        ],
         shards=footage_downloads,
     output:
         out="results/whyact/reasons_fetched.txt",
@@ -143,6 +152,7 @@ rule score_reasons:
         clips=GATHERED,
         models=lambda wildcards: [model_file(name) for name in reason_method(wildcards).model_names],
         descriptions=lambda wildcards: clip_descriptions(reason_method(wildcards).sees),
+        chat_model=lambda wildcards: chat_models([reason_method(wildcards)]),
     output:
         out="results/whyact/scores/{method}.parquet",
     log:
@@ -155,6 +165,7 @@ rule score_reasons:
     params:
         settings=lambda wildcards: reasons.scoring_settings(reason_method(wildcards)),
         version=lambda wildcards: reason_method(wildcards).version,
+        language_model=lambda wildcards: REASONS.language_model_for(reason_method(wildcards)),
         precision=REASONS.precision,
         markers=lambda wildcards: REASONS.mentions.markers,
         min_confidence=lambda wildcards: REASONS.visual.min_confidence * ("objects" in reason_method(wildcards).sees),

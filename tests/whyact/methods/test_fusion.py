@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -9,16 +10,21 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from vidcause.errors import UserError
+from vidcause.files import read_json, write_json
 from vidcause.models import Model
 from vidcause.whyact.clip import Clip, Labelled
 from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.explain import predict_reasons
+from vidcause.whyact.methods.base import Context, measure
 from vidcause.whyact.methods.fusion.coefficients import SHIPPED, ready_made
 from vidcause.whyact.methods.fusion.decide import best_set
-from vidcause.whyact.methods.fusion.method import UNSEEN_ACTION, Fusion
+from vidcause.whyact.methods.fusion.method import NEW_LIST, UNSEEN_ACTION, Fusion
+from vidcause.whyact.methods.fusion.quotes import stated_reasons
 from vidcause.whyact.methods.fusion.regression import fit, predict
 from vidcause.whyact.metric import calibration, evaluate
+from vidcause.whyact.mining.actions import read_actions
 from vidcause.whyact.settings import WhyAct
+from vidcause.whyact.statements.chat import Chat
 
 NOTHING = Labelled([], [])
 SMALL_FUSION = Fusion().for_demo()
@@ -38,6 +44,7 @@ def simulated(name, count):
         signals[key] = dict(
             zip(("choice", "entailment", "similarity", "no_answer"), rng.normal(size=(4, 4)).T, strict=True)
         )
+        signals[key]["is_stated"] = np.zeros(4)
         right = rng.random(4) < expit(1.5 * signals[key]["entailment"] + 3 * (np.arange(4) == action) - 2)
         answers.append(np.append(right, not right.any()))
     return Labelled(clips, answers), signals
@@ -114,6 +121,72 @@ def test_coefficients_that_do_not_suit_are_refused():
     Path("edited.json").write_text((SHIPPED / "small.json").read_text().replace("log_reasons", "size"))
     with pytest.raises(UserError, match=r"edited\.json is not a file of fusion coefficients.*log_reasons"):
         ready_made(models_named(SMALL_FUSION.model_names), 5, Path("edited.json"))
+
+
+def test_a_new_list_that_nothing_supports_is_refused_and_a_labelled_one_is_not():
+    (dev, signals), (test, more) = simulated("dev", 120), simulated("test", 3)
+    unsupported, off_list, on_list = more.values()
+    unsupported |= {"entailment": np.full(4, -9.0)}
+    for stated, entailment in ((off_list, -5.0), (on_list, 5.0)):
+        stated |= {"is_stated": np.ones(4), "entailment": np.array([5.0, 0, 0, 0])}
+        stated |= {"quote_entailment": np.array([entailment, -5, -5, -5]), "quote_similarity": np.zeros(4)}
+    outcome = Fusion().decide(ClipSet(dev, test.clips, [], []), signals | more, models_named("xyz"))
+    refusals = outcome.variants[NEW_LIST]
+    assert [each.chosen.tolist() == [False] * 4 + [True] for each in refusals] == [True, True, False]
+    assert all(each.scores[-1] > 0.5 > each.scores[:-1].max() for each in refusals[:2])
+    assert outcome.decisions[1].chosen[0] and outcome.variants[UNSEEN_ACTION][1].chosen[0]
+
+
+def test_a_language_model_that_knows_the_answers_gets_weight_and_is_not_asked_without_labels(monkeypatch):
+    (dev, signals), (test, more) = simulated("dev", 120), simulated("test", 80)
+    clips, signals = [*dev.clips, *test.clips], signals | more
+    replies = iter([np.compress(answer[:-1], list("abcd")).tolist() for answer in (*dev.answers, *test.answers)])
+    chat = Chat(lambda messages, schema: json.dumps({"reasons": next(replies)}), "oracle", {})
+    monkeypatch.setattr(
+        "vidcause.whyact.methods.fusion.signals.measure_signals", lambda clips, *_: [signals[c.clip_id] for c in clips]
+    )
+    assert "language_model" not in Fusion().score(clips, Context(chat=chat))[0] and not chat.usable
+    informed = measure(Fusion(), clips, Context(dev=dev, chat=chat))
+    plain, helped = (
+        evaluate(test, Fusion().decide(ClipSet(dev, [], test.clips, []), each, models_named("xyz")).decisions)["f1"]
+        for each in (signals, informed)
+    )
+    assert plain < 0.8 < 0.95 < helped
+
+
+def test_coefficients_of_the_first_release_still_serve():
+    released = {key: value for key, value in read_json(SHIPPED / "small.json").items() if key != "support"}
+    write_json(Path("old.json"), released)
+    test, signals = simulated("test", 3)
+    models = models_named(SMALL_FUSION.model_names)
+    outcome = Fusion({"coefficients": "old.json"}).decide(ClipSet(NOTHING, test.clips, [], []), signals, models)
+    expected = predict(ready_made(models, 0).regressions, NOTHING, test.clips, signals, 0.5)
+    assert np.array_equal([each.scores for each in outcome.decisions], [each.scores for each in expected])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "quotes"),
+    [
+        ("I clean the oven because it smells.", ["it smells"]),
+        ("I clean the oven and then I leave because it smells.", []),
+        ("I clean the oven.", []),
+    ],
+)
+def test_only_a_reason_for_the_clips_own_verb_is_quoted(sentence, quotes):
+    assert stated_reasons(Clip("clean", ("dirt",), sentence, 2)) == quotes
+
+
+def test_real_models_choose_no_reason_where_none_fits_what_was_said():
+    absurd, listed = ("summon a dragon", "bribe a penguin", "appease the moon"), read_actions()["play"]
+    clips = [
+        Clip("clean", absurd, "Today I clean the kitchen and the bathroom.", 8),
+        Clip("clean", absurd, "I clean the kitchen because my parents are coming.", 2),
+        Clip("play", listed, "He plays with them because he thinks they're airplanes.", 3),
+        Clip("play", listed, "I play the piano because it helps me unwind.", 2),
+    ]
+    found = predict_reasons(clips, WhyAct(precision="float32"))
+    assert [each.chosen[-1] for each in found] == [True, True, True, False]
+    assert found[-1].chosen[listed.index("relax")]
 
 
 def test_real_models_find_the_stated_reason_of_a_new_action_with_no_annotations():

@@ -60,7 +60,13 @@ def test_shuffling_the_test_labels_changes_no_prediction(settings, annotations):
     shuffled_predictions, shuffled_metrics = run_jobs(settings, methods, annotations)
 
     pd.testing.assert_frame_equal(predictions, shuffled_predictions, check_exact=True)
-    assert set(predictions["method"]) == {*methods, "fusion_unseen_action", "most_frequent", "all_reasons"}
+    assert set(predictions["method"]) == {
+        *methods,
+        "fusion_unseen_action",
+        "fusion_new_list",
+        "most_frequent",
+        "all_reasons",
+    }
     assert metrics["methods"]["fusion"]["coefficients_from"] == "dev"
     assert any(metrics["methods"][name]["f1"] != shuffled_metrics["methods"][name]["f1"] for name in methods)
     assert predictions.query("method == 'nli' and action == 'read'")["clip"].unique().tolist() == [0, 1]

@@ -1,7 +1,6 @@
 """Reads labelled clips in WhyAct's format: a JSON object that maps each action to its clips."""
 
 import json
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from vidcause.errors import UserError, first_line, first_problem, nearest, suggest
 from vidcause.files import read_text
+from vidcause.tables.sheets import BLANKS
 from vidcause.whyact.clip import NO_REASON, Clip, Labelled
 
 
@@ -24,17 +24,16 @@ def _seconds(value: Any) -> Any:
         raise ValueError(f"'{value}' is not a time such as 0:01:02.5") from None
 
 
-def _plain_spaces(text: str) -> str:
-    """One for one, so that the verb's offset still holds."""
-    return re.sub(r"[\s\0]", " ", text)
-
-
 def _label(text: str) -> str:
     text = " ".join(text.split())
     return NO_REASON if text.casefold().startswith("i cannot find any reason") else text
 
 
-Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value), AfterValidator(_plain_spaces)]
+Text = Annotated[
+    str,
+    BeforeValidator(lambda value: "" if value is None else value),
+    AfterValidator(lambda text: text.translate(BLANKS)),
+]
 Label = Annotated[str, AfterValidator(_label), Field(min_length=1)]
 Time = Annotated[float, BeforeValidator(_seconds), Field(ge=0)]
 

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from vidcause.plugins import WithMethods
 from vidcause.settings import Location, Many, Settings
 from vidcause.whyact.methods import METHODS
+from vidcause.whyact.methods.base import ReasonMethod
 from vidcause.whyact.mining.settings import Mining
 from vidcause.whyact.statements.settings import LanguageModel, Statements
 from vidcause.whyact.visual import Kind
@@ -74,6 +75,9 @@ class WhyAct(Mining, WithMethods):
     @property
     def visual_kinds(self) -> list[Kind]:
         return sorted({kind for name in self.methods for kind in METHODS[name].sees})
+
+    def language_model_for(self, method: ReasonMethod) -> LanguageModel | None:
+        return self.language_model if method.asks_language_model and self.language_model.is_named else None
 
     def for_demo(self) -> Self:
         quick = {name: self.method(name).for_demo() for name in (*METHODS, *self.methods)}

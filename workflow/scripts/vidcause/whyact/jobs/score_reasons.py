@@ -11,6 +11,8 @@ from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.methods import METHODS
 from vidcause.whyact.methods.base import Context, measure
 from vidcause.whyact.score_files import write_scores
+from vidcause.whyact.statements.chat import open_chat
+from vidcause.whyact.statements.settings import LanguageModel
 from vidcause.whyact.visual.descriptions import read_descriptions, read_sights, unseen_clips
 
 
@@ -24,6 +26,8 @@ def main(
     markers: list[str],
     min_confidence: float,
     out: Path,
+    language_model: LanguageModel | None = None,
+    chat_model: Path | None = None,
 ) -> None:
     name = method_name(method)
     scorer, wanted, described = METHODS[name](settings), ClipSet.read(clips), read_descriptions(descriptions)
@@ -34,5 +38,6 @@ def main(
     if scorer.needs_labels and not wanted.dev.clips:
         cause = "no dev clip has video, such as {} ({})".format(*min(unseen.items())) if unseen else "dev is empty"
         raise UserError(f"The method '{name}' chooses its threshold on dev clips, but {cause}.")
-    context = Context(list(map(read_model, models)), precision, markers, wanted.dev, wanted.unlabelled, sights)
+    chat = open_chat(language_model, read_model(chat_model) if chat_model else None) if language_model else None
+    context = Context(list(map(read_model, models)), precision, markers, wanted.dev, wanted.unlabelled, sights, chat)
     write_scores(out, wanted.clips, measure(scorer, wanted.clips, context))

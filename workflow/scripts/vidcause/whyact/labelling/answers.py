@@ -55,7 +55,10 @@ def _annotated(task: Task) -> Annotated:
     except ValidationError as error:
         raise UserError(f"{task.source}: {first_problem(error)}.") from None
     reasons = tuple(from_choice(option.value) for option in data.options if option.value != NO_REASON)
-    clip = Clip(reasons=reasons, **data.model_dump(exclude={"options"}))
+    try:
+        clip = Clip(reasons=reasons, **data.model_dump(exclude={"options"}))
+    except ValueError as error:
+        raise UserError(f"{task.source}: {error}") from None
     for answer in answers:
         if unknown := sorted(answer.reasons - set(clip.labels)):
             raise UserError(f"{task.source}: the answer '{unknown[0]}' is not among the task's options.")

@@ -13,6 +13,7 @@ from vidcause.plugins import Method
 from vidcause.whyact.clip import Clip, Decision, Labelled, Signals
 from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.methods.thresholds import apply_threshold, choose_threshold
+from vidcause.whyact.statements.chat import Chat
 from vidcause.whyact.visual import Kind, Sight
 
 SCORE = "score"  # the name of a method's only signal
@@ -35,6 +36,7 @@ class Context:
     dev: Labelled = field(default_factory=lambda: Labelled([], []))
     unlabelled: Sequence[Clip] = ()  # none is from a video that has a test clip
     sights: Mapping[str, Sight] = field(default_factory=dict)  # by clip id, for a method that `sees`
+    chat: Chat | None = None  # the config's language model, if it names one and the method `asks_language_model`
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class ReasonMethod(Method):
 
     threshold: ClassVar[float | None] = None  # None takes the one with the best F1 on the dev clips
     sees: ClassVar[tuple[Kind, ...]] = ()  # what it needs to know of the picture. Clips without a video are left out
+    asks_language_model: ClassVar[bool] = False
     gives_probabilities: ClassVar[bool] = False  # so the metrics say how well they are calibrated
     decision_settings: ClassVar[tuple[str, ...]] = ()  # only `decide` reads these, so changing one scores nothing again
     variants: ClassVar[Mapping[str, str]] = {}  # further rows that `decide` may add to the report, each with its line

@@ -1,3 +1,3 @@
 """Fusion, whose class is in method.py."""
 
-VERSION = 1  # raise it when a signal or a feature changes, and fit the shipped coefficients again
+FEATURES_VERSION = 1  # raise it when a feature changes its meaning, which outdates every file of coefficients

@@ -15,6 +15,7 @@ UNSEEN = (*EVIDENCE, "log_reasons")
 SEEN = (*UNSEEN, "frequency", *(f"usual_{name}" for name in EVIDENCE))
 UNSEEN_NONE = ("no_answer", "all_reasons_wrong")
 SEEN_NONE = (*UNSEEN_NONE, "frequency")
+LANGUAGE_MODEL = "language_model"  # a further feature of the reasons, where the user has named one
 
 RELATIVE = ("choice", "similarity")  # they mean something only against the clip's other reasons
 # A frequency starts from this many imagined clips, which have about the published dev set's average answers.
@@ -57,6 +58,7 @@ class Experience:
             "log_reasons": np.full(size, np.log(size)),
             "frequency": np.array([_frequency(samples, min(0.75, PRIOR_ANSWERS / size)) for samples in known]),
             **{f"usual_{name}": np.array([_usual(samples, name) for samples in known]) for name in EVIDENCE},
+            **{name: signals[name] for name in signals.keys() & {LANGUAGE_MODEL}},
         }
         no_reason = {
             "no_answer": signals["no_answer"][0],

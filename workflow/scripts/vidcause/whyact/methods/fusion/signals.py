@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from vidcause.models import Model
-from vidcause.whyact.clip import Clip, Signals
+from vidcause.whyact.clip import Clip, Passage, Signals
+from vidcause.whyact.methods.fusion.quotes import stated_reasons
 from vidcause.whyact.networks.base import Question
 from vidcause.whyact.networks.entailment import Entailer
 from vidcause.whyact.networks.likelihood import Completer
@@ -18,20 +19,45 @@ CHOICE_WORDS, ENTAILMENT_WORDS = 60, 15
 
 
 def measure_signals(clips: Sequence[Clip], models: Sequence[Model], precision: str = "auto") -> list[Signals]:
-    """`choice` is the log-likelihood of a reason as the answer, and `no_answer` that of the clip's giving none."""
+    """`choice` is the log-likelihood of a reason as the answer, and `no_answer` that of the clip's giving none.
+
+    Where `is_stated`, the `quote_` signals are of the speaker's own reason in place of the transcript.
+    """
     choice_model, entailment_model, sentence_model = models
     choices = _choices(Completer(choice_model, precision), clips)
-    entailments = Entailer(entailment_model, precision).judge(clips, [c.passage(ENTAILMENT_WORDS) for c in clips])
-    similarities = Embedder(sentence_model, precision).compare(clips, [clip.passage() for clip in clips])
+    entailer, embedder = Entailer(entailment_model, precision), Embedder(sentence_model, precision)
+    entailments = entailer.judge(clips, [clip.passage(ENTAILMENT_WORDS) for clip in clips])
+    similarities = embedder.compare(clips, [clip.passage() for clip in clips])
+    found = zip(choices, entailments, similarities, _quoted(entailer, embedder, clips), strict=True)
     return [
         {
             "choice": choice[:-1],
             "entailment": entailment,
             "similarity": similarity,
             "no_answer": np.full_like(similarity, choice[-1]),
+            **quoted,
         }
-        for choice, entailment, similarity in zip(choices, entailments, similarities, strict=True)
+        for choice, entailment, similarity, quoted in found
     ]
+
+
+def _quoted(entailer: Entailer, embedder: Embedder, clips: Sequence[Clip]) -> list[Signals]:
+    """Of several stated reasons, each listed one takes its best match."""
+    quotes = {clip: stated_reasons(clip) for clip in clips}
+    stated = [(clip, quote) for clip, own in quotes.items() for quote in own]
+    owners = [clip for clip, _ in stated]
+    rows = {
+        "quote_entailment": entailer.judge(owners, [Passage("", "because", quote) for _, quote in stated]),
+        "quote_similarity": embedder.compare(owners, [Passage("", "", quote) for _, quote in stated]),
+    }
+    by_quote = {name: dict(zip(stated, values, strict=True)) for name, values in rows.items()}
+
+    def signals(clip: Clip) -> Signals:
+        nothing = np.zeros(len(clip.reasons))
+        best = {name: np.max([row[clip, q] for q in quotes[clip]] or [nothing], 0) for name, row in by_quote.items()}
+        return best | {"is_stated": nothing + bool(quotes[clip])}
+
+    return list(map(signals, clips))
 
 
 def _choices(network: Completer, clips: Sequence[Clip]) -> list[np.ndarray]:
