@@ -7,7 +7,7 @@ from vidcause.corpus.captions.table import read_words
 from vidcause.files import digest, read_record, write_json
 from vidcause.models import read_model
 from vidcause.progress import Progress
-from vidcause.store.stages import Store, write_manifest
+from vidcause.store.stages import Store
 from vidcause.whyact.mining.vlog import read_vlogs
 from vidcause.whyact.statements.chat import open_chat
 from vidcause.whyact.statements.finder import Finder
@@ -35,4 +35,4 @@ def main(shard: Path, model: Path, language_model: LanguageModel, out: Path, cha
         progress.advance()
     if chat:
         chat.warn()
-    write_manifest(out, [], statements=found)
+    write_json(out, {"statements": found}, indent=None)
