@@ -90,7 +90,7 @@ def measure(method: ReasonMethod, clips: Sequence[Clip], context: Context) -> di
     name, scores = f"{type(method).__name__}.score", list(method.score(clips, context)) if clips else []
     if len(scores) != len(clips):
         raise UserError(f"{name} gave {len(scores)} results for {len(clips)} clips.")
-    found = {}
+    found: dict[str, Signals] = {}
     for clip, given in zip(clips, scores, strict=True):
         rows = given if isinstance(given, Mapping) else {SCORE: given}
         signals = found[clip.clip_id] = {key: np.asarray(row, float) for key, row in rows.items()}
