@@ -25,7 +25,7 @@ WEIGHTS = "results/changeit/apple/guided/weights.safetensors"
 @pytest.fixture(autouse=True)
 def _own_log_handlers(monkeypatch):
     """The command adds one, which would outlive the output that it writes to."""
-    monkeypatch.setattr("vidcause.log.handlers", [])
+    monkeypatch.setattr("vidcause.progress.log.handlers", [])
 
 
 def as_row(change):

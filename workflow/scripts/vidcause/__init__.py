@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vidcause.api.changes import Change, Moment, locate
+    from vidcause.api.changes import Change, Moment, locate, locate_each
     from vidcause.api.contact_sheet import save_contact_sheet
     from vidcause.api.evaluation import evaluate
     from vidcause.api.finding import find
@@ -71,6 +71,7 @@ __all__ = [
     "load_statements",
     "load_videos",
     "locate",
+    "locate_each",
     "predict_reasons",
     "save_contact_sheet",
     "why",

@@ -1,6 +1,6 @@
-"""`locate`: the initial state, the action and the end state in one video."""
+"""`locate`: the initial state, the action and the end state in a video."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +10,15 @@ import numpy as np
 
 from vidcause.api.loaders import category_folder
 from vidcause.api.picture import save_picture
-from vidcause.api.workspace import ConfigFiles, PathLike, Workspace, open_workspace
+from vidcause.api.workspace import (
+    ConfigFiles,
+    PathLike,
+    UnusableVideo,
+    Workspace,
+    encode_here,
+    named_videos,
+    open_workspace,
+)
 from vidcause.changeit.guides import embed_guides
 from vidcause.changeit.methods import DEFAULT, METHODS
 from vidcause.changeit.methods.base import TrainingSet, Weights, fit_weights
@@ -23,14 +31,14 @@ from vidcause.corpus.features import Features
 from vidcause.corpus.misread import PICTURES
 from vidcause.errors import BadVideo, UserError, suggest
 from vidcause.files import read_record
+from vidcause.media.encoders.base import Encoder
 from vidcause.media.encoders.families import open_encoder
-from vidcause.media.video.seconds import Request, sample_seconds
 from vidcause.media.video.stills import read_pictures
 from vidcause.media.video.timeline import read_timeline
 from vidcause.models import Model
 from vidcause.plugins import method_name
-from vidcause.progress import Progress
-from vidcause.tables.features import features_writer, read_features
+from vidcause.progress import Progress, log
+from vidcause.tables.features import read_features
 from vidcause.tables.parquet import is_whole
 from vidcause.tables.sheets import split_cell
 
@@ -155,6 +163,26 @@ def locate(
     )
 
 
+def locate_each(
+    videos: PathLike | Sequence[PathLike], category: str | None = None, **options: Any
+) -> Iterator[tuple[str, Change]]:
+    """`locate` in files, folders and addresses. Yields each file or address with its answer, as soon as that is known.
+
+    A video that cannot be used is left out, with a warning.
+    """
+    is_empty = True
+    for video in named_videos([videos] if isinstance(videos, str | Path) else videos):
+        try:
+            change = locate(video, category, **options)
+        except UnusableVideo as problem:
+            log.warning("Left out: %s", problem)
+        else:
+            is_empty = False
+            yield str(video), change
+    if is_empty:
+        raise UserError("None of these videos can be used.")
+
+
 def _times(row: dict[str, Any], state: str) -> tuple[int, int, int]:
     return row[f"{state}_s"], row[f"{state}_start_s"], row[f"{state}_stop_s"]
 
@@ -207,8 +235,12 @@ def _from_phrases(descriptions: tuple[tuple[str, tuple[str, ...]], ...], *models
     return fit_weights(METHODS[DEFAULT](), TrainingSet([], guides, np.ones(0)))
 
 
+@lru_cache(maxsize=2)  # an image and a video encoder, for the next video
+def _encoder(model: Model, precision: str, _gpus: int) -> Encoder:
+    return open_encoder(model, precision)
+
+
 def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.ndarray:
-    """Decodes in this process: the rules' workers would run a caller's script again, unless it guards its main."""
     precision = space.config.precision
     path = space.scratch / f"{model.revision}.parquet"
     if space.is_project:
@@ -216,10 +248,6 @@ def _features(file: Path, seconds: int, model: Model, space: Workspace) -> np.nd
         PICTURES.check({space.video.key: file}, features.is_squeezed, isolated=False)
         path = features.paths(space.video)[0]
     if not is_whole(path):
-        encoder, progress = open_encoder(model, precision), Progress("Encoding", seconds, "frame")
-        request = Request(file, space.video.key, (0,), encoder.geometry, encoder.batch_size)
-        with features_writer(path, encoder.precision) as append:
-            for _, rows in encoder.embed_each(sample_seconds(request)):
-                append(rows)
-                progress.advance(len(rows))
+        encoder = _encoder(model, precision, space.config.gpus)
+        encode_here(file, space.video.key, encoder, path, Progress("Encoding", seconds, "frame"))
     return read_features(path)

@@ -25,6 +25,10 @@ PathLike = str | Path
 ConfigFiles = PathLike | Sequence[PathLike] | None
 
 
+class UnusableVideo(UserError):
+    """The fault lies with this video, so a caller who has others may go on."""
+
+
 @dataclass(frozen=True)
 class Workspace:
     config: Config
@@ -76,7 +80,7 @@ def open_workspace(video: PathLike, directory: PathLike, configfile: ConfigFiles
         try:
             yield Workspace(config, local_video(source) if isinstance(source, Path) else source, Path(scratch))
         except BadVideo as problem:
-            raise UserError(f"{video}: {problem}") from None
+            raise UnusableVideo(f"{video}: {problem}") from None
 
 
 def named_files(paths: PathLike | Sequence[PathLike]) -> list[Path]:
@@ -101,6 +105,12 @@ def encode_here(file: Path, key: str, encoder: Encoder, target: Path, progress: 
         confirm(file, key)
 
 
+def named_videos(names: Sequence[PathLike]) -> list[PathLike]:
+    """Addresses as they are, and `named_files` of the rest. A mistyped name shows before any work is done."""
+    each: Iterator[Sequence[PathLike]] = ([name] if as_url(str(name)) else named_files(name) for name in names)
+    return list(dict.fromkeys(video for videos in each for video in videos))
+
+
 def _source(video: PathLike) -> Path | Video:
     """A bare id is not taken for YouTube's, since a mistyped file name of eleven letters would start a download."""
     if url := as_url(str(video)):
@@ -109,7 +119,7 @@ def _source(video: PathLike) -> Path | Video:
         raise UserError(f"{video} is not the address of one video. For a channel or playlist, use `vidcause run`.")
     file = expand_home(video)
     if file.is_dir():
-        raise UserError(f"{video} is a folder. Name one video, or list the folder in a config for `vidcause run`.")
+        raise UserError(f"{video} is a folder, and this takes one video.")
     if not file.is_file():
         raise UserError(f"{video} is neither a file nor an address that starts with https://.")
     return file.absolute()

@@ -20,7 +20,7 @@ COMMANDS = {
     "retry": "make the next run try failed videos again",
     "evaluate": "score any table of predictions against labels, and compare methods",
     "clean": "show what takes the space, and remove what can be made again",
-    "locate": "find the initial state, the action and the end state in one video",
+    "locate": "find the initial state, the action and the end state in a few videos",
     "why": "list the actions that one video mentions, and their likely reasons",
 }
 

@@ -1,11 +1,14 @@
-"""Find the initial state, the action and the end state in one video: by a trained model, or from three phrases."""
+"""Find the initial state, the action and the end state in each video: by a trained model, or from three phrases."""
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vidcause.cli.workdir import add_workdir_arguments
+from vidcause.errors import UserError
+from vidcause.paths import expand_home
 from vidcause.progress import exit_quickly, start_logging
 
 if TYPE_CHECKING:
@@ -13,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("video", metavar="VIDEO", help="a file or an address")
+    parser.add_argument("videos", nargs="+", metavar="VIDEO", help="files, folders or addresses")
     trained = parser.add_argument_group("with a trained model")
     trained.add_argument("--category", metavar="NAME", help="one that `vidcause run` has trained")
     trained.add_argument("--method", metavar="NAME", help="of that category (default: the run's default method)")
@@ -30,26 +33,37 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
-    from vidcause.api.changes import locate
+    from vidcause.api.changes import locate, locate_each
     from vidcause.api.picture import picture_format
 
     start_logging()
     exit_quickly()
+    videos = arguments.videos
+    is_one = len(videos) == 1 and not expand_home(videos[0]).is_dir()
+    if arguments.picture and not is_one:
+        raise UserError("--picture names the picture of one video. Without it, each gets <video id>.locate.jpg.")
     if arguments.picture:
         picture_format(arguments.picture)  # before the minutes that a long video takes
     names = ("category", "initial", "action", "end", "weights", "method", "encoder", "directory", "configfile")
-    change = locate(arguments.video, **{name: getattr(arguments, name) for name in names})
-    picture = None if arguments.no_picture else arguments.picture or Path(f"{change.video_id}.locate.jpg")
-
-    # The answer first, so that a folder that cannot be written to does not cost it.
-    if arguments.json:
-        print(json.dumps(change.to_dict() | {"picture": picture and str(picture)}, indent=1))
-    else:
-        _describe(change)
-    if picture:
-        change.save_picture(picture)
-        if not arguments.json:
-            print(f"Picture       {picture}")
+    options = {name: getattr(arguments, name) for name in names}
+    records = []
+    seen: Counter[str] = Counter()
+    try:
+        for video, change in [(videos[0], locate(videos[0], **options))] if is_one else locate_each(videos, **options):
+            seen[change.video_id] += 1  # two folders may hold the same name
+            name = change.video_id + (f".{seen[change.video_id]}" if seen[change.video_id] > 1 else "")
+            picture = None if arguments.no_picture else arguments.picture or Path(f"{name}.locate.jpg")
+            records.append(change.to_dict() | {"video": video, "picture": picture and str(picture)})
+            if not arguments.json:
+                print("\n" * (len(records) > 1), end="")
+                _describe(change)
+            if picture:
+                change.save_picture(picture)
+                if not arguments.json:
+                    print(f"Picture       {picture}", flush=True)
+    finally:  # a folder that cannot be written to, or a Ctrl-C, does not cost the answers so far
+        if arguments.json and records:
+            print(json.dumps(records[0] if is_one else records, indent=1))
 
 
 def _describe(change: "Change") -> None:
