@@ -14,6 +14,7 @@ from support.receipts import as_job, is_outdated
 from vidcause.changeit.dataset import COLUMNS
 from vidcause.changeit.jobs import cut_occurrences, export_clips, export_fiftyone, export_labels
 from vidcause.changeit.labels import TIMES, by_video, read_category_labels
+from vidcause.changeit.occurrences import file_name
 from vidcause.files import read_json
 from vidcause.media.video.timeline import read_timeline
 from vidcause.tables.parquet import write_table
@@ -55,8 +56,8 @@ def planted(_own_directory):
     write_table(ANSWERS, pd.DataFrame(videos))
 
 
-def export(padding_s, min_confidence):
-    cut_occurrences.main("Pour", VIDEOS, FOUND, padding_s, min_confidence, CUT)
+def export(padding_s, min_confidence, action_only=False):
+    cut_occurrences.main("Pour", VIDEOS, FOUND, action_only, padding_s, min_confidence, CUT)
     as_job(export_clips.main, [CUT], OUT / "clips/clips.csv")
     with (OUT / "clips/clips.csv").open(encoding="utf-8-sig") as file:
         rows = {row["file"]: row for row in csv.DictReader(file)}
@@ -78,6 +79,7 @@ def test_clips_show_their_seconds_and_outlive_the_video(caplog):
         with av.open(OUT / "clips" / name) as clip:
             shades = [frame.to_ndarray(format="rgb24").mean() for frame in clip.decode(video=0)]
         assert [shades[0], shades[-1]] == pytest.approx([shade(start), shade(stop - 1)], abs=5)
+    assert export(0, 0.9, action_only=True)["Pour/twice_2-4.mp4"]["clip_stop_s"] == "4.0"
     shutil.rmtree("videos")
     assert list(export(1, 0.8)) == others[:2]
     assert export(1, 1) == {}
@@ -85,7 +87,7 @@ def test_clips_show_their_seconds_and_outlive_the_video(caplog):
 
 def test_ids_that_differ_keep_names_that_differ():
     ids = ["a b", "a_b", "a.b", "-ab", "_ab", "..", "語" * 200, "語" * 201]
-    names = list(map(export_clips.file_name, ids))
+    names = list(map(file_name, ids))
     assert len(set(names)) == len(ids) and all(name[0] not in "-." and len(name.encode()) < 220 for name in names)
 
 
@@ -106,11 +108,11 @@ def test_the_label_table_reads_back():
 def test_fiftyone_gets_each_video_once_with_the_phases_of_all_categories():
     other = shutil.copytree(FOLDER, FOLDER.with_name("fill"))
     as_job(export_fiftyone.main, [VIDEOS, other / VIDEOS.name], [FOUND, FOUND], OUT / "fiftyone/labels.json")
-    content, files = read_json(OUT / "fiftyone/labels.json"), read_json(OUT / "fiftyone/data.json")
+    content = read_json(OUT / "fiftyone/labels.json")
+    files = {link.stem: link.resolve(strict=True) for link in (OUT / "fiftyone/data").iterdir()}
     assert files.keys() == content["labels"].keys() and len(files) == 4
-    assert all((OUT / "fiftyone" / file).is_file() for file in files.values())
     samples = {
-        Path(files[name]).name: [(content["classes"][one["label"]], *one["timestamps"]) for one in found]
+        files[name].name: [(content["classes"][one["label"]], *one["timestamps"]) for one in found]
         for name, found in content["labels"].items()
     }
     assert samples["late.mkv"] == [("Pour: action", 5, 7), ("fill: action", 5, 7)]

@@ -20,6 +20,7 @@ rule cut_occurrences:
         "results/logs/changeit/{category}/cut_occurrences.log",
     threads: ALL_CORES
     params:
+        action_only=CONFIG.changeit.clip_action_only,
         padding_s=CONFIG.changeit.clip_padding_s,
         min_confidence=CONFIG.changeit.clip_min_confidence,
     script:

@@ -89,6 +89,8 @@ class ChangeIt(WithMethods):
     """The first is the default. Name your own as module:Class. The baselines always run where they can."""
     export_not_found: bool = False
     """Also export the frame triplets of videos in which the change was not found."""
+    clip_action_only: bool = False
+    """Export clips of the action alone, without the states before and after it, which can last minutes."""
     clip_padding_s: float = Field(1, ge=0)
     """Seconds before and after an occurrence in its exported clip."""
     clip_min_confidence: float = Field(0, ge=0, le=1)

@@ -34,9 +34,20 @@ def _cut(cuts: Cuts) -> Iterator[Path]:
         yield file
 
 
-def main(category: str, videos: Path, occurrences: Path, padding_s: float, min_confidence: float, clips: Path) -> None:
+def main(
+    category: str,
+    videos: Path,
+    occurrences: Path,
+    action_only: bool,
+    padding_s: float,
+    min_confidence: float,
+    clips: Path,
+) -> None:
     store, listed = Store("occurrence_clips"), pd.read_parquet(videos)
     table = with_videos(pd.read_parquet(occurrences), listed)
+    if action_only:
+        table = table.dropna(subset="action_s")
+        table = table.assign(start_s=table.action_start_s.astype(float), stop_s=table.action_stop_s.astype(float))
     table["clip_start_s"] = (table.start_s - padding_s).clip(lower=0).round(3)
     table["clip_stop_s"] = (table.stop_s + padding_s).clip(upper=table.duration_s).round(3)
     featured, files, reasons = set(listed.video_id[lacks_pixels(listed)]), [], []

@@ -1,6 +1,5 @@
 """Writes each occurrence as a clip, with a table of them."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -8,20 +7,14 @@ import pandas as pd
 
 from vidcause import trace
 from vidcause.changeit.labels import TIMES
+from vidcause.changeit.occurrences import file_name
 from vidcause.corpus.video import count_reasons
-from vidcause.files import atomic, digest
+from vidcause.files import atomic
 from vidcause.progress import log
 from vidcause.tables.labels import guarded
 from vidcause.tables.sheets import write_rows
 
 COLUMNS = ["category", "video_id", "title", "url", "clip_start_s", "clip_stop_s", *TIMES, "confidence", "given"]
-LONGEST_NAME = 50  # characters, of up to four bytes each
-
-
-def file_name(video_id: str) -> str:
-    """Safe in a shell and on any disk. A digest keeps apart the ids that this would merge."""
-    name = re.sub(r"[^\w-]+|^-", "_", video_id)[:LONGEST_NAME]
-    return name if name == video_id else f"{name}_{digest(video_id)[:6]}"
 
 
 def _cell(value: object) -> object:

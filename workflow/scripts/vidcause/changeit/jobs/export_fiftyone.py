@@ -9,7 +9,7 @@ import pandas as pd
 
 from vidcause import trace
 from vidcause.changeit.dataset import kept_videos
-from vidcause.changeit.occurrences import shown_phases, with_videos
+from vidcause.changeit.occurrences import file_name, shown_phases, with_videos
 from vidcause.changeit.sheet import STATES
 from vidcause.files import digest, write_json
 from vidcause.progress import log
@@ -18,7 +18,10 @@ from vidcause.progress import log
 def main(videos: list[Path], occurrences: list[Path], labels: Path) -> None:
     """Each list has a file for each category. A video is one sample, whatever its categories."""
     classes: list[str] = []
-    files, lacking = {}, set()
+    lacking = set()
+    names: dict[str, str] = {}  # by key
+    data = labels.with_name("data")
+    data.mkdir(parents=True, exist_ok=True)
     samples: dict[str, list[dict[str, Any]]] = {}
     for listed, found in zip(videos, occurrences, strict=True):
         category, table = listed.parent.name, kept_videos(listed)
@@ -27,15 +30,17 @@ def main(videos: list[Path], occurrences: list[Path], labels: Path) -> None:
         is_there = table.path.map(lambda path: isinstance(path, str) and Path(path).is_file()).astype(bool)
         lacking |= set(table.key[~is_there])
         table = table[is_there].drop_duplicates("key")
-        for key, path in zip(table.key, table.path, strict=True):
-            # FiftyOne takes whatever follows a dot in a sample's name for a suffix.
-            files[digest(key)] = path if Path(path).is_absolute() else os.path.relpath(path, labels.parent)
-            samples.setdefault(digest(key), [])
+        for video in table[~table.key.isin(names)].itertuples():
+            name = names[video.key] = f"{file_name(video.video_id)}_{digest(video.key)[:6]}"
+            link = trace.makes(data / f"{name}{Path(video.path).suffix}")
+            link.unlink(missing_ok=True)
+            link.symlink_to(os.path.relpath(Path(video.path).resolve(), data.resolve()))
+            samples[name] = []
         counted: Counter[str] = Counter()
         for row in with_videos(pd.read_parquet(found), table).to_dict("records"):
             counted[row["key"]] += 1
             about = {"category": category, "video_id": row["video_id"], "occurrence": counted[row["key"]]}
-            samples[digest(row["key"])] += [
+            samples[names[row["key"]]] += [
                 {
                     "label": classes.index(f"{category}: {state}"),
                     "timestamps": [start, min(stop, row["duration_s"])],
@@ -46,6 +51,5 @@ def main(videos: list[Path], occurrences: list[Path], labels: Path) -> None:
             ]
     if lacking:
         log.warning("%d videos are left out of %s, since they have no file.", len(lacking), labels.parent)
-    write_json(trace.makes(labels.with_name("data.json")), files)
     write_json(labels, {"classes": classes, "labels": samples}, indent=None)
     log.info("%d videos are in %s.", len(samples), labels.parent)
