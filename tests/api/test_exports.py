@@ -98,6 +98,7 @@ def test_a_published_category_comes_out_as_it_went_in(test_data):
     published, out = test_data / "changeit", Path("out")
     table = pd.read_csv(published / "videos/apple.csv", names=["video_id", "score"])
     write_table(Path("relevance.parquet"), table.assign(threshold=0.309))
+    write_table(Path("videos.parquet"), table.assign(status="kept", reason="", duration_s=1.0))
     apple = Category(
         name="apple", videos=(), descriptions={}, exemplars=None, annotations=published / "annotations/apple"
     )

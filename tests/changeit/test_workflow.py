@@ -106,7 +106,7 @@ def test_metrics_leave_out_what_cannot_be_scored(project):
     assert "the annotation of 'stray' is not scored (no such video)" in project.first_output
     assert re.search(r"position +0\.50 \[.*\] +1\.00", project.first_output)
     trained = read_weights(project.folder / "results/changeit/apple/guided/weights.safetensors")
-    assert trained.encoders[0]["name"] == project.config["encoder"] and "phase" in trained.seeds[0]
+    assert trained.encoders[0]["name"] == project.config["encoder"] and trained.method == "guided" and trained.seeds[0]
 
 
 def test_a_second_run_does_nothing_even_at_another_pace(project):

@@ -100,7 +100,9 @@ def test_a_live_run_is_left_alone_a_killed_one_is_taken_over_and_ctrl_c_stops_ev
         assert second.process.wait() == 130
         with pytest.raises(OSError):  # nothing has the terminal open any more
             second.read_until("never")
-        assert subprocess.run(["pgrep", "-g", str(second.process.pid), "-f", "python"]).returncode == 1
+        left = ["pgrep", "-g", str(second.process.pid), "-f", "python"]
+        # multiprocessing's own helper ends just after its parent.
+        assert any(subprocess.run(left).returncode or time.sleep(0.1) for _ in range(50))
     assert not LOCKS.exists() and not any(RUNS.iterdir())
 
 

@@ -42,8 +42,8 @@ def test_a_listing_keeps_titles_and_lengths_and_leaves_out_live_videos(youtube):
     youtube.add(B, title="Unknown", duration_in=())
     youtube.add(C, live_status="is_live")
     youtube.add(D, live_status="is_upcoming")
-    videos = [video.within(900) for video in list_videos([youtube.search("apple", [A, B, C, D])], DOWNLOAD)]
-    assert [(v.title, v.duration_s, v.status) for v in videos] == [("Long", 1000, "dropped"), ("Unknown", None, "kept")]
+    videos = list_videos([youtube.search("apple", [A, B, C, D])], DOWNLOAD)
+    assert [(video.title, video.duration_s) for video in videos] == [("Long", 1000), ("Unknown", None)]
 
 
 def test_a_listing_changes_only_when_it_is_refreshed(youtube):

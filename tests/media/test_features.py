@@ -38,6 +38,7 @@ def test_a_long_file_streams_out_in_groups_and_reads_back_whole():
 def test_a_bad_video_costs_itself_and_leaves_no_file(model):
     first, bad, last = videos(11, 5, 3)
     Path(bad.path).write_bytes(b"not a video")
+    bad = local_video(Path(bad.path))
     features = Features(model)
     assert [(key, reason[:11]) for key, reason in features.encode([first, bad, last])] == [(bad.key, "undecodable")]
     assert [read_features(features.paths(video)[0]).shape for video in (first, last)] == [(11, 32), (3, 32)]

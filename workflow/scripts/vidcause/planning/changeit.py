@@ -58,7 +58,15 @@ class Study:
     @cached_property
     def own_features(self) -> list[str]:
         """The categories that need no encoder."""
-        return [name for name, category in self.sheet.items() if category.features] if self.settings.categories else []
+        return [name for name, category in self._readable_sheet.items() if category.features]
+
+    @cached_property
+    def _readable_sheet(self) -> dict[str, Category]:
+        """For what is asked before any target is known. A bad sheet stops only the targets that need it."""
+        try:
+            return self.sheet if self.settings.categories else {}
+        except (UserError, OSError):
+            return {}
 
     @cached_property
     def without_pixels(self) -> set[str]:
@@ -160,8 +168,8 @@ class Study:
 
     def warn_of_stray_labels(self) -> None:
         """A table may serve more categories than the sheet has, but a mistyped one would lose its labels unseen."""
-        known = {"", *map(str.lower, self.sheet)}
-        files = dict.fromkeys(file for row in self.sheet.values() for file in (row.examples, row.annotations))
+        known = {"", *map(str.lower, self._readable_sheet)}
+        files = dict.fromkeys(file for row in self._readable_sheet.values() for file in (row.examples, row.annotations))
         for file in (file for file in files if file and file.is_file()):
             if stray := [rows[0] for name, rows in table_categories(file).items() if name not in known]:
                 first = min(stray, key=lambda row: not nearest(row.category, known, likeness=0.8))
