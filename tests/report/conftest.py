@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from report.planted import HTML, build_report, plant_category, plant_whyact, shaded_video, video
+from report.planted import HTML, build_report, plant_category, plant_statements, plant_whyact, shaded_video, video
 from vidcause.files import write_json
 from vidcause.paths import MARKER
 from vidcause.report import parts
@@ -27,6 +27,7 @@ def page(browser):
     page.on("console", lambda message: message.type in ("error", "warning") and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("request", lambda request: requests.append(request.url))
+    page.errors = errors
     yield page
     hacked = page.evaluate("window.hacked")
     context.close()
@@ -51,6 +52,7 @@ def site(tmp_path_factory):
         ]
         plant_category("apple", videos, annotated=["best", "long"])
         plant_whyact(path)
+        plant_statements(("best", path, 10, HTML), ("vlog", None, 62, "it is dirty"))
         agreed = {"clean": {"clips": 2, "fleiss_kappa": 0.61, "reasons": {"remove dirt": 0.45}}}
         write_json(parts.AGREEMENT, {"fleiss_kappa": 0.61, "actions": agreed, "modality": {}, "confidence": {}})
         scores = {"guided": {"state_precision": 0.25, "action_precision": None}}
@@ -60,5 +62,5 @@ def site(tmp_path_factory):
         )
         shutil.copy(next(Path("results/store/stills").rglob("*.jpg")), parts.ABLATIONS.with_suffix(".size.png"))
         write_json(MARKER, {"demo": True})
-        extras = [parts.CHANGEIT, parts.ABLATIONS, parts.CLIPS, parts.REASONS, parts.AGREEMENT]
+        extras = [parts.CHANGEIT, parts.ABLATIONS, parts.CLIPS, parts.REASONS, parts.AGREEMENT, parts.STATEMENTS]
         return build_report([*parts.stages("apple"), *extras])

@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import ffmpeg
 import numpy as np
 import pandas as pd
 
@@ -19,8 +20,10 @@ from vidcause.tables.parquet import write_table
 from vidcause.whyact.clip import Decision
 from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.jobs import evaluate_reasons, gather_clips
+from vidcause.whyact.jobs.collect_statements import STATEMENT_COLUMNS
 from vidcause.whyact.mining.settings import MARKERS
 from vidcause.whyact.mining.tables import CLIP_COLUMNS, VIDEO_COLUMNS
+from vidcause.whyact.mining.tables import as_table as typed_table
 from vidcause.whyact.predictions import as_table
 
 HTML = '</script><img src=x onerror="window.hacked=1"><b>&amp; {{ 1 }}'
@@ -114,6 +117,23 @@ def plant_whyact(clip_file):
     extract_clip_frames.main([parts.CLIPS, parts.REASONS], None, parts.CLIP_FRAMES)
     points = [{"action": "clean", "object": noun, "count": 1, "x": 0.5, "y": 0.5} for noun in ("sink", "<i>", "hob")]
     write_json(parts.OBJECTS, {"model": "planted", "points": points})
+
+
+def plant_statements(*rows):
+    """Each is a video's id and path, the second of the verb, and the reason."""
+    fixed = {"verb": "clean", "action": "I clean <i>it</i>", "negated": False, "confidence": 0.8, "title": HTML}
+    said = [
+        fixed | {"video_id": name, "path": path, "time_s": at, "start_s": at - 1, "stop_s": at + 2, "reason": reason}
+        for name, path, at, reason in rows
+    ]
+    write_table(parts.STATEMENTS, typed_table(said, STATEMENT_COLUMNS).assign(group="dirt"))
+
+
+def late_video(path):
+    """As `shaded_video`, after three seconds of sound alone."""
+    picture, sound = ffmpeg.input(shaded_video(Path("plain.mp4")), itsoffset=3), ffmpeg.input("sine=d=15", f="lavfi")
+    ffmpeg.output(picture, sound, str(path), vcodec="copy").run(quiet=True)
+    return str(path)
 
 
 def build_report(shown, waiting=()):

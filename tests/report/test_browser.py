@@ -27,6 +27,7 @@ def starts_at(page, target, **click):
     page.wait_for_function("video => video.currentTime > (video.sought ?? Infinity)", arg=player.element_handle())
     second = player.evaluate("video => video.sought")
     page.get_by_role("button", name="Close").click()
+    page.wait_for_function("!location.search.includes('play=')")
     return second
 
 
@@ -110,14 +111,17 @@ def test_clips_show_their_words_reasons_and_scores(page, site):
     card.get_by_role("button", name="Play").click()
     expect(page.locator("#links a")).to_have_attribute("href", "https://www.youtube.com/watch?v=-abcdefghij&t=75s")
     page.keyboard.press("Escape")
-    choose(page, "Rejected")
+    page.wait_for_function("!location.search.includes('play=')")
+    choose(page, "Rejected clips")
     expect(card).to_contain_text("static: 0.99")
+    choose(page, "Vlogs left out")
+    expect(card.locator("h3, .tag, .why-not")).to_have_text(["mute", "dropped", "no captions"])
 
 
 def test_actions_show_reasons_agreement_f1_and_objects(page, site):
     visit(page, site, "whyact.html")
     row = page.locator(".verb-row summary")
-    expect(row.locator("> *")).to_have_text(["clean", "3", "0.67", "1.00", "0.61"])
+    expect(row.locator("> *")).to_have_text(["clean", "3", "0.67", "1.00all_reasons", "0.61"])
     row.click()
     expect(page.locator(".inside tr", has_text="remove dirt").locator("td")).to_have_text(
         ["remove dirt", "1.00", "1.00", "0.45"]
@@ -128,11 +132,15 @@ def test_actions_show_reasons_agreement_f1_and_objects(page, site):
     assert len(places) == 4  # although all three points were planted on one spot
 
 
-def test_every_page_fits_a_phone(page, site):
-    page.set_viewport_size({"width": 360, "height": 740})
-    for name in ("index.html", "changeit-apple.html", "whyact.html"):
-        visit(page, site, name)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_every_page_fits_a_small_phone_and_hides_no_figure(page, site):
+    page.set_viewport_size({"width": 320, "height": 640})
+    for file in site.glob("*.html"):
+        visit(page, site, file.name)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, file.name
+    visit(page, site, "index.html")
+    figures = page.locator("tr.default td").all()
+    assert "F1 over seconds" in [cell.get_attribute("data-title") for cell in figures]
+    assert all((box := cell.bounding_box()) and box["x"] + box["width"] <= 320 for cell in figures)
 
 
 def test_two_thousand_videos_make_one_page_of_cards(page):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         load_reasons,
         load_scores,
         load_statements,
+        load_timeline,
         load_videos,
     )
     from vidcause.api.reasons import Explanation, Reason, why
@@ -69,6 +70,7 @@ __all__ = [
     "load_reasons",
     "load_scores",
     "load_statements",
+    "load_timeline",
     "load_videos",
     "locate",
     "locate_each",

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vidcause.changeit import dataset
-from vidcause.errors import UserError, suggest
+from vidcause.errors import UserError, nearest, suggest
 from vidcause.files import read_json, read_record
 from vidcause.paths import RESULTS
 from vidcause.plugins import folder_name, method_name
@@ -57,6 +57,32 @@ def load_scores(
 ) -> pd.DataFrame:
     """The scores and the likeliest label of every second of each kept video."""
     return _of_method("seconds.parquet", category, method, seed, directory)
+
+
+def load_timeline(video_id: str | None = None, *, directory: str | Path = ".") -> pd.DataFrame:
+    """A row for each change, in any category, and each stated reason: of one video or of all, in order of time."""
+    from vidcause.media.video.timeline import read_timeline  # slow to import, and no other loader needs them
+    from vidcause.report.parts import STATEMENTS
+    from vidcause.report.timeline import answered, timeline_table
+
+    root, statements = Path(directory, RESULTS), Path(directory, STATEMENTS)
+    folders = answered(sorted(root.glob("changeit/*/metrics.json")))
+    for folder in folders:
+        _made(folder / "occurrences.parquet", directory)
+    if not (folders or statements.exists()):
+        raise UserError(f"{root.absolute()} has no changes or statements. Run `vidcause run` first.")
+
+    def start_of(path: str) -> float:
+        return read_timeline(file).start_s if (file := Path(directory, path)).exists() else 0
+
+    table = _absolute(timeline_table(folders, statements if statements.exists() else None, start_of), directory)
+    if video_id is None:
+        return table
+    lists = [file for folder in (*folders, statements.parent) if (file := folder / "videos.parquet").exists()]
+    if video_id not in (known := set(table.video_id).union(*(pd.read_parquet(file).video_id for file in lists))):
+        hint = f" Did you mean '{near}'?" if (near := nearest(video_id, known)) else ""
+        raise UserError(f"{root.absolute()} has no video '{video_id}'.{hint}")
+    return table[table.video_id == video_id].reset_index(drop=True)
 
 
 def load_clips(*, directory: str | Path = ".") -> pd.DataFrame:
@@ -127,8 +153,12 @@ def _refuse_left_over(folder: Path, method: str, directory: Path) -> None:
 
 
 def _read(file: Path, directory: str | Path, **options: Any) -> pd.DataFrame:
-    """Paths in the tables start at the working directory, so they are made absolute."""
-    table, root = pd.read_parquet(_made(file, directory), **options), Path(directory).absolute()
+    return _absolute(pd.read_parquet(_made(file, directory), **options), directory)
+
+
+def _absolute(table: pd.DataFrame, directory: str | Path) -> pd.DataFrame:
+    """Paths in the tables start at the working directory."""
+    root = Path(directory).absolute()
     for column in table.columns.intersection(PATH_COLUMNS):
         table[column] = table[column].map(lambda path: str(root / path), na_action="ignore")
     return table

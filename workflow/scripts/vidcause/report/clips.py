@@ -106,6 +106,7 @@ def records(site: Site, clips: list[Shown], method: str | None, markers: Sequenc
     pictures = read_json(CLIP_FRAMES)["frames"]
     return [
         {
+            "id": shown.clip.clip_id,
             "title": shown.title,
             "part": shown.part,
             "action": shown.clip.action,

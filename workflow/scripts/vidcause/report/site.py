@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -11,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from vidcause import trace
 from vidcause.corpus.ids import as_url, youtube_id
-from vidcause.files import atomic
+from vidcause.files import atomic, digest
 from vidcause.trace import stamp
 
 
@@ -57,7 +58,15 @@ class Site:
             is_certain = stamp(os.path.normpath(self._physical / link)) == found
             file = quote(os.fsencode(link)) if is_certain else Path(path).resolve().as_uri()
         web = as_url(url) if isinstance(url, str) else None
-        return {"file": file, "url": web, "youtube": bool(web and youtube_id(web))}
+        name = Path(path).name if isinstance(path, str) else None
+        return {"file": file, "name": name, "url": web, "youtube": bool(web and youtube_id(web))}
+
+
+def video_page(row: Mapping[str, Any]) -> str:
+    """The id of a video's own page. Two folders may hold different videos of one id, so its address or file decides."""
+    if isinstance(row["url"], str):
+        return digest(row["url"])
+    return digest(os.path.relpath(row["path"]) if isinstance(row["path"], str) else row["video_id"])
 
 
 def number(value: Any) -> float | None:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from vidcause.report.parts import STATEMENTS
-from vidcause.report.site import Site
+from vidcause.report.site import Site, video_page
 from vidcause.whyact.statements.groups import action_names, group_rows
 
 MAX_ACTIONS, MAX_GROUPS, MAX_QUOTES = 100, 10, 3  # in the summary; the list has every statement
@@ -33,6 +33,7 @@ def write_page(site: Site, parts: Sequence[Path]) -> dict[str, Any] | None:
     }
     videos = {
         row["video_id"]: {
+            "id": video_page(row),
             "title": row["title"] if isinstance(row["title"], str) and row["title"] else row["video_id"],
             **site.source(row["path"], row["url"]),
         }

@@ -12,7 +12,7 @@ from vidcause.changeit.dataset import lacks_pixels
 from vidcause.changeit.sheet import STATES
 from vidcause.files import read_json
 from vidcause.plugins import folder_name
-from vidcause.report.site import Site, number
+from vidcause.report.site import Site, number, video_page
 
 TIMELINE_POINTS = 240  # about one for each two pixels of a card
 
@@ -45,7 +45,7 @@ def runs(labels: np.ndarray) -> list[list[int]]:
 
 
 def _found(site: Site, folder: Path, frames: Path | None) -> dict[str, dict[str, Any]]:
-    answers, pictures = read_answers(folder), read_json(frames)["frames"] if frames else {}
+    answers, extracted = read_answers(folder), read_json(frames) if frames else {"frames": {}, "starts": {}}
     seconds = pd.read_parquet(
         folder / folder_name(answers.method.iloc[0]) / "seconds.parquet", filters=[("seed", "==", 0)]
     )
@@ -54,9 +54,10 @@ def _found(site: Site, folder: Path, frames: Path | None) -> dict[str, dict[str,
         moments = [
             {"at": row[f"{name}_s"], "start": row[f"{name}_start_s"], "stop": row[f"{name}_stop_s"]}
             | {"frame": site.copy(picture)}
-            for name, picture in zip(STATES, pictures.get(row["video_id"], [None] * 3), strict=True)
+            for name, picture in zip(STATES, extracted["frames"].get(row["video_id"], [None] * 3), strict=True)
         ]
-        found[row["video_id"]] |= {"confidence": number(row["confidence"]), "moments": moments}
+        found[row["video_id"]] |= {"confidence": row["confidence"], "moments": moments}
+        found[row["video_id"]]["late"] = extracted["starts"].get(row["video_id"], 0)
         found[row["video_id"]] |= {"found": row["found"], "given": row["given"], "occurrences": []}
     for row in read_answers(folder, "occurrences").to_dict("records"):
         spans = [[row[f"{name}_start_s"], row[f"{name}_stop_s"]] for name in STATES]
@@ -74,12 +75,13 @@ def records(site: Site, folder: Path, table: pd.DataFrame, frames: Path | None) 
     videos = [
         {
             "id": row["video_id"],
+            "page": video_page(row),
             "title": row["title"] if isinstance(row["title"], str) and row["title"] else row["video_id"],
             "status": row["status"],
             "reason": row["reason"] if row["status"] != "kept" else "",
             "held_out_as": row["held_out_as"] if row["held_out"] else "",
             "duration": number(row["duration_s"]),
-            "relevance": number(row["score"]),
+            "relevance": None if pd.isna(row["score"]) else row["score"],
             "below": bool(row["score"] < row["threshold"]),
             "noPixels": row["no_pixels"],
             **site.source(row["path"], row["url"]),

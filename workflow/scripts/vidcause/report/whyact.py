@@ -21,8 +21,15 @@ def methods(figures: dict[str, Any]) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: row["trivial"])
 
 
+def _compared(clips: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The clips that an action's shares count: those both annotated and scored, or else those that are one of them."""
+    choices = ({"right", "chosen"}, {"right"}, {"chosen"}, set())
+    subsets = ([clip for clip in clips if any(wanted <= row.keys() for row in clip["reasons"])] for wanted in choices)
+    return next(filter(None, subsets), [])
+
+
 def _reasons(clips: list[dict[str, Any]], kappas: dict[str, float | None]) -> list[dict[str, Any]]:
-    """The share of annotated clips that have each reason (the paper's figure 4), and of scored clips that get it."""
+    """The share of these clips that have each reason (the paper's figure 4), and that get it."""
     rows = [row for clip in clips for row in clip["reasons"]]
     reasons: dict[str, dict[str, Any]] = {row["text"]: {"kappa": kappas.get(row["text"])} for row in rows}
     for column in ("right", "chosen"):
@@ -44,20 +51,30 @@ def actions(clips: list[dict[str, Any]], metrics: Any, agreement: Any) -> list[d
     def f1(method: str, action: str) -> float | None:
         return metrics["methods"].get(method, {}).get("actions", {}).get(action, {}).get("f1")
 
-    def best_trivial(action: str) -> float | None:
-        figures = [f1(row["name"], action) for row in metrics["rows"] if row["trivial"]]
-        return max((figure for figure in figures if figure is not None), default=None)
+    def best_trivial(action: str) -> str | None:
+        names = [row["name"] for row in metrics["rows"] if row["trivial"] and f1(row["name"], action) is not None]
+        return max(names, key=lambda name: f1(name, action) or 0, default=None)
 
     return [
         {
             "name": action,
             "clips": len(own),
             "f1": f1(metrics["default_method"], action) if metrics else None,
-            "trivial_f1": best_trivial(action) if metrics else None,
+            "trivial": (rival := best_trivial(action) if metrics else None),
+            "trivial_f1": f1(rival, action) if rival else None,
+            "compared": len(compared := _compared(own)),
             "kappa": agreed.get(action, {}).get("fleiss_kappa"),
-            "reasons": _reasons(own, {short(k): v for k, v in agreed.get(action, {}).get("reasons", {}).items()}),
+            "reasons": _reasons(compared, {short(k): v for k, v in agreed.get(action, {}).get("reasons", {}).items()}),
         }
         for action, own in sorted(groups.items())
+    ]
+
+
+def _left_out(site: Site, vlogs: pd.DataFrame) -> list[dict[str, Any]]:
+    return [
+        {"id": row.video_id, "title": row.title or row.video_id, "status": row.status, "reason": row.reason}
+        | site.source(None, row.url)
+        for row in vlogs[vlogs.status != "kept"].fillna({"title": ""}).itertuples()
     ]
 
 
@@ -77,6 +94,7 @@ def write_page(site: Site, parts: list[Path], markers: Sequence[str], folder: Pa
     clips = records(site, read_clips(parts, folder), metrics["default_method"] if metrics else None, markers)
     tables = {"vlogs": CLIPS.with_name("videos.parquet"), "clips": CLIPS} if CLIPS in parts else {}
     funnels = {name: charts.funnel(pd.read_parquet(file)) for name, file in tables.items()}
+    vlogs = _left_out(site, pd.read_parquet(tables["vlogs"])) if tables else []
     whyact = {
         "metrics": metrics,
         "agreement": agreement,
@@ -84,5 +102,5 @@ def write_page(site: Site, parts: list[Path], markers: Sequence[str], folder: Pa
         "funnels": funnels,
         "pending": sum(step.number for step in funnels.get("vlogs", {}).get("steps", []) if step.status == "pending"),
     }
-    site.page("whyact.html", "whyact.html", whyact=whyact, clips=clips, objects=read_json(OBJECTS))
+    site.page("whyact.html", "whyact.html", whyact=whyact, clips=clips, vlogs=vlogs, objects=read_json(OBJECTS))
     return whyact

@@ -6,7 +6,7 @@ from vidcause import trace
 from vidcause.files import read_record
 from vidcause.paths import MARKER
 from vidcause.progress import log
-from vidcause.report import changeit, statements, whyact
+from vidcause.report import changeit, statements, timeline, whyact
 from vidcause.report.parts import CLIPS, REASONS, STATEMENTS
 from vidcause.report.site import Site
 
@@ -27,5 +27,6 @@ def main(
     what_changed = changeit.write_pages(site, parts)
     why = whyact.write_page(site, parts, markers, video_folder)
     stated = statements.write_page(site, parts)
+    timeline.write_page(site, changeit.category_names(parts), parts)
     site.page(page.name, "index.html", changeit=what_changed, whyact=why, stated=stated, waiting=waiting)
     log.info("The report is at %s", page.resolve().as_uri())

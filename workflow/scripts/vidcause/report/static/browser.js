@@ -3,29 +3,43 @@
 
 const PAGE_SIZE = 12;
 
-/** `views` maps a name to its records, `words` gives a record's searchable text and `passes` is any other filter. */
-function browse({ views, card, words, passes = () => true }) {
-  const names = Object.keys(views).filter((name) => views[name].length);
-  let view = names[0];
-  let page = 0;
+/** Whatever its case and accents, and however they are stored. */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-  const buttons = names.map((name) => html("button", { click: () => show(name, 0) }, name, " ", html("small")));
+/** `views` maps a name to its records, `words` lists a record's searchable texts, and `actionOf` serves the menu. */
+function browse({ views, card, words, actionOf }) {
+  const names = Object.keys(views).filter((name) => views[name].length);
+  const fields = ["search", "action"].map(byId).filter(Boolean);
+  const texts = new Map();
+  const textOf = (one) => texts.get(one) ?? texts.set(one, folded(words(one).flat(2).join(" "))).get(one);
+  let view, page, shown;
+
+  const choose = (name) => go({ view: name, page: null });
+  const buttons = names.map((name) => html("button", { click: () => choose(name) }, name, " ", html("small")));
   byId("views").append(...buttons);
 
   function matching(name) {
-    const wanted = byId("search").value.trim().toLowerCase();
-    return (views[name] ?? []).filter((one) => passes(one) && (!wanted || words(one).toLowerCase().includes(wanted)));
+    const [wanted, action] = [folded(asked("search")).match(/\S+/g) ?? [], actionOf && asked("action")];
+    const passes = (one) => (!action || actionOf(one) === action) && wanted.every((word) => textOf(one).includes(word));
+    return (views[name] ?? []).filter(passes);
   }
 
-  function show(name, number) {
-    [view, page] = [name, number];
+  function show() {
+    const choice = JSON.stringify(["view", "page", "search", "action"].map(asked));
+    if (choice === shown) return; // only the player has opened or closed, and the focus stays on its card
+    shown = choice;
+    for (const field of fields) field.value = asked(field.id);
+    // If a filter empties the chosen view, one that has a match takes over.
+    const chosen = names.includes(asked("view")) ? asked("view") : names[0];
+    view = [chosen, ...names].find((name) => matching(name).length) ?? chosen;
     const records = matching(view);
-    const first = page * PAGE_SIZE;
+    page = Math.max(1, Math.min(parseInt(asked("page")) || 1, Math.ceil(records.length / PAGE_SIZE)));
+    const first = (page - 1) * PAGE_SIZE;
     const last = Math.min(first + PAGE_SIZE, records.length);
     const count = (value) => value.toLocaleString("en");
     byId("cards").replaceChildren(...records.slice(first, last).map(card));
     byId("position").textContent = last ? `${count(first + 1)}–${count(last)} of ${count(records.length)}` : "None";
-    byId("previous").disabled = !page;
+    byId("previous").disabled = !first;
     byId("next").disabled = last === records.length;
     byId("previous").hidden = byId("next").hidden = records.length <= PAGE_SIZE;
     buttons.forEach((button, index) => {
@@ -34,30 +48,28 @@ function browse({ views, card, words, passes = () => true }) {
     });
   }
 
-  function turn(by) {
-    show(view, page + by);
+  function go(changes, isStep = true) {
+    amend(changes, isStep);
+    show();
+  }
+
+  /** From a button further down the page, which must not keep the focus. */
+  function jump(changes) {
+    go(changes);
+    byId("cards").focus({ preventScroll: true });
     byId("views").scrollIntoView();
   }
 
-  /** After a filter has changed. If it empties this view, one that has a match takes over. */
-  const refresh = () => show([view, ...names].find((name) => matching(name).length) ?? view, 0);
-
-  byId("previous").addEventListener("click", () => turn(-1));
-  byId("next").addEventListener("click", () => turn(1));
-  byId("search").addEventListener("input", refresh);
-  refresh();
-  return refresh;
-}
-
-/** The menu of actions, and the buttons that choose one from it. */
-function filterByAction(refresh) {
-  byId("action").addEventListener("change", refresh);
+  byId("previous").addEventListener("click", () => jump({ page: page - 1 }));
+  byId("next").addEventListener("click", () => jump({ page: page + 1 }));
   for (const button of document.querySelectorAll("[data-action]")) {
-    button.addEventListener("click", () => {
-      byId("action").value = button.dataset.action;
-      byId("search").value = "";
-      refresh();
-      byId("views").scrollIntoView();
-    });
+    button.addEventListener("click", () => jump({ action: button.dataset.action, search: null, page: null }));
   }
+  for (const field of fields) {
+    field.autocomplete = "off"; // or the browser would put back a value of its own
+    const isStep = () => field.id === "action" || !asked("search"); // not each letter
+    field.addEventListener("input", () => go({ [field.id]: field.value, page: null }, isStep()));
+  }
+  addEventListener("popstate", show);
+  show();
 }

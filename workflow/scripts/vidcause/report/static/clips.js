@@ -43,12 +43,32 @@ function clipCard(clip) {
   );
 }
 
+const vlogCard = (vlog) =>
+  html(
+    "article",
+    { class: "card" },
+    html(
+      "header",
+      {},
+      html("h3", { dir: "auto" }, vlog.title),
+      vlog.url && html("a", { href: vlog.url, target: "_blank", rel: "noreferrer" }, "Watch it online"),
+    ),
+    html("p", { class: "facts" }, vlog.title !== vlog.id && `${vlog.id} `, html("span", { class: "tag" }, vlog.status)),
+    html("p", { class: "why-not" }, vlog.reason),
+  );
+
 const clips = embedded("records");
 const part = (name) => clips.filter((clip) => clip.part === name);
-const refresh = browse({
-  views: { Mined: part("mined"), Test: part("test"), Dev: part("dev"), Rejected: part("dropped") },
-  card: clipCard,
-  words: (clip) => `${clip.title} ${clip.text.map(([text]) => text).join("")} ${clip.reason}`,
-  passes: (clip) => ["", clip.action].includes(byId("action").value),
+browse({
+  views: {
+    Mined: part("mined"),
+    Test: part("test"),
+    Dev: part("dev"),
+    "Rejected clips": part("dropped"),
+    "Vlogs left out": embedded("vlogs"),
+  },
+  card: (one) => (one.part ? clipCard(one) : vlogCard(one)),
+  words: (one) => [one.title, one.id, one.status, one.text?.map(([text]) => text).join(""), one.reason],
+  actionOf: (clip) => clip.action,
 });
-filterByAction(refresh);
+playable(clips);

@@ -19,7 +19,7 @@ const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 function clock(seconds) {
-  const whole = Math.floor(seconds);
+  const whole = Math.floor(Math.max(0, seconds));
   const two = (value) => String(value).padStart(2, "0");
   const minutes = Math.floor(whole / 60);
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`}:${two(whole % 60)}`;

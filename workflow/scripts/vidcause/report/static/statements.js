@@ -15,16 +15,20 @@ function statementCard(said) {
       html("h3", { dir: "auto" }, said.name),
       (video.file || video.url) && html("button", { class: "link", click }, "Play"),
     ),
-    html("p", { class: "facts", dir: "auto" }, `${video.title} · ${clock(said.time_s)} · confidence ${said.confidence.toFixed(2)}`),
+    html(
+      "p",
+      { class: "facts", dir: "auto" },
+      html("a", { href: `video.html?id=${video.id}` }, video.title),
+      ` · ${clock(said.time_s)} · confidence ${said.confidence.toFixed(2)}`,
+    ),
     html("p", {}, html("mark", { class: "verb" }, said.action), " ← ", html("mark", { class: "marker" }, said.reason)),
   );
 }
 
-filterByAction(
-  browse({
-    views: { Statements: embedded("records") },
-    card: statementCard,
-    words: (said) => `${videos.get(said.video_id).title} ${said.action} ${said.reason}`,
-    passes: (said) => ["", said.name].includes(byId("action").value),
-  }),
-);
+browse({
+  views: { Statements: embedded("records") },
+  card: statementCard,
+  words: (said) => [videos.get(said.video_id).title, videos.get(said.video_id).name, said.action, said.reason],
+  actionOf: (said) => said.name,
+});
+playable([...videos.values()]);

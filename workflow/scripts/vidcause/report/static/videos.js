@@ -68,6 +68,16 @@ function timeline(video) {
   );
 }
 
+const tagsOf = (video) =>
+  [
+    video.given && "given",
+    video.found === false && (video.given ? "no change" : "not found"),
+    video.occurrences?.length > 1 && `${video.occurrences.length} times`,
+    video.truth?.length === 0 && "annotated: no change",
+    video.below && "below θ",
+    video.status !== "kept" && video.status,
+  ].filter(Boolean);
+
 function videoCard(video) {
   const facts = [
     video.title !== video.id && video.id,
@@ -76,21 +86,13 @@ function videoCard(video) {
     video.held_out_as && video.held_out_as !== "annotated" && `held out: ${video.held_out_as}`,
     !video.file && !video.noPixels && video.status === "kept" && "video deleted",
   ];
-  const tags = [
-    video.given && "given",
-    video.found === false && (video.given ? "no change" : "not found"),
-    video.occurrences?.length > 1 && `${video.occurrences.length} times`,
-    video.truth?.length === 0 && "annotated: no change",
-    video.below && "below θ",
-    video.status !== "kept" && video.status,
-  ];
   return html(
     "article",
     { class: video.found === false ? "card unfound" : "card" },
     html(
       "header",
       {},
-      html("h3", { title: video.title, dir: "auto" }, video.title),
+      html("h3", { dir: "auto" }, video.moments ? html("a", { href: `video.html?id=${video.page}` }, video.title) : video.title),
       video.moments
         ? !video.given && html("span", { class: "score" }, html("small", {}, "confidence "), figure(video.confidence))
         : (video.file || video.url) && html("button", { class: "link", click: () => play(video, 0) }, "Play"),
@@ -99,7 +101,7 @@ function videoCard(video) {
       "p",
       { class: "facts" },
       facts.filter(Boolean).join(" · "),
-      tags.filter(Boolean).flatMap((tag) => [" ", html("span", { class: "tag" }, tag)]),
+      tagsOf(video).flatMap((tag) => [" ", html("span", { class: "tag" }, tag)]),
     ),
     video.reason && html("p", { class: "why-not" }, video.reason),
     video.moments && [html("div", { class: "frames" }, MOMENTS.map((_, index) => frame(video, index))), timeline(video)],
@@ -121,5 +123,6 @@ browse({
     Pending: videos.filter((video) => video.status === "pending"),
   },
   card: videoCard,
-  words: (video) => `${video.title} ${video.id} ${video.reason}`,
+  words: (video) => [video.title, video.id, video.name, video.reason, tagsOf(video)],
 });
+playable(videos);
