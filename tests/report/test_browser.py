@@ -137,6 +137,10 @@ def test_every_page_fits_a_small_phone_and_hides_no_figure(page, site):
     for file in site.glob("*.html"):
         visit(page, site, file.name)
         assert page.evaluate("document.documentElement.scrollWidth") == 320, file.name
+    visit(page, site, "changeit-apple.html")
+    page.locator(".card h3 a").first.click()
+    expect(page.locator("h1")).to_have_text(HTML)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
     visit(page, site, "index.html")
     figures = page.locator("tr.default td").all()
     assert "F1 over seconds" in [cell.get_attribute("data-title") for cell in figures]

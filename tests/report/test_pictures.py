@@ -51,7 +51,7 @@ def test_a_rebuild_leaves_nothing_of_a_category_that_is_gone():
     site = build_report([*parts.stages("apple"), *parts.stages("egg")])
     (site / "notes.txt").touch()
     build_report(parts.stages("egg"))
-    assert sorted(file.name for file in site.glob("*.*")) == ["changeit-egg.html", "index.html", "notes.txt"]
+    assert {file.name for file in site.glob("*.*")} == {"changeit-egg.html", "index.html", "video.html", "notes.txt"}
 
 
 def test_a_long_timeline_keeps_a_peak_of_one_second():

@@ -10,8 +10,8 @@ from vidcause.changeit.dataset import kept_videos, lacks_pixels
 from vidcause.changeit.labels import TIMES
 from vidcause.changeit.occurrences import shown_phases, with_videos
 from vidcause.files import read_json, read_record
-from vidcause.report.parts import STATEMENTS, frames_of, stages
-from vidcause.report.site import Site, video_page
+from vidcause.report.parts import CLIPS, STATEMENTS, frames_of, stages
+from vidcause.report.site import Site, number, video_page
 from vidcause.report.videos import read_answers
 from vidcause.whyact.statements.groups import action_names
 
@@ -69,7 +69,10 @@ def write_page(site: Site, categories: Sequence[str], parts: Sequence[Path]) -> 
         said = {"action": row["action"], "reason": row["reason"]}
         event |= said if row["kind"] == "statement" else {"phases": list(shown_phases(row))}
         record(row)["events"].append(event | {"confidence": round(row["confidence"], 3)})
+    vlogs = pd.read_parquet(CLIPS.with_name("videos.parquet")).to_dict("records") if CLIPS in parts else []
+    lengths = {row["video_id"]: number(row["duration_s"]) for row in vlogs}
     for video in videos.values():
+        video.setdefault("duration", lengths.get(video["videoId"]))
         video["events"].sort(key=lambda event: event["start"])
         if not any("phases" in event for event in video["events"]):
             video["late"] = 0  # its words have kept the file's clock
