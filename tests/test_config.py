@@ -24,7 +24,7 @@ def test_only_the_default_config_is_the_demo(path):
         ({"encodr": "x"}, "unknown key 'encodr'. Did you mean 'encoder'?"),
         ({"changeit": {"paper": {"Epochs": 3}}}, "at 'changeit.paper': unknown key 'Epochs'. Did you mean 'epochs'?"),
         ({"changeit": {"max_duration_s": -1}}, "at 'changeit.max_duration_s': Input should be greater than 0, not -1."),
-        ({"changeit": {"methods": ["guidedd"]}}, "at 'changeit.methods': Input should be 'guided'"),
+        ({"changeit": {"methods": ["guidedd"]}}, "at 'changeit': unknown method 'guidedd'. Did you mean 'guided'?"),
     ],
 )
 def test_a_mistake_is_named(values, message):
@@ -36,7 +36,7 @@ def test_a_mistake_is_named(values, message):
 def test_values_as_people_type_them():
     config = parse_config(yaml.safe_load("changeit: {methods: paper, only: 7, paper: {learning_rate: 1e-3}}\nwhyact:"))
     assert (config.changeit.methods, config.changeit.only) == (("paper",), ("7",))
-    assert config.changeit.paper.learning_rate == 0.001
+    assert config.changeit.method("paper").settings.learning_rate == 0.001
 
 
 def test_mappings_merge_and_lists_are_replaced():
