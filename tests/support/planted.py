@@ -5,7 +5,7 @@ import numpy as np
 from vidcause.changeit.evaluation.outcomes import precision
 from vidcause.changeit.methods import METHODS
 from vidcause.changeit.methods.base import Example, TrainingSet, fit_weights
-from vidcause.changeit.ordering import best_triple
+from vidcause.changeit.predict import predict
 
 WIDTH = 24
 LOOKS = np.eye(WIDTH, dtype=np.float32)[:5]  # background, initial, action, end; and the object in any state
@@ -44,4 +44,5 @@ def fit(name, videos, guides, settings=None, seed=0, weights=None):
 
 
 def precision_of(score, truth, videos):
-    return precision(truth, [best_triple(score(video).log_scores) for video in videos])
+    answers = [predict(score(video)) for video in videos]
+    return precision(truth, [(answer.initial_s, answer.action_s, answer.end_s) for answer in answers])

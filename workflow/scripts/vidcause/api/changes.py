@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from vidcause.api.loaders import category_folder
-from vidcause.api.picture import save_picture
+from vidcause.api.picture import Panel, save_picture
 from vidcause.api.workspace import (
     ConfigFiles,
     PathLike,
@@ -92,8 +92,13 @@ class Change:
         return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if not isinstance(v, np.ndarray)})
 
     def save_picture(self, path: PathLike) -> None:
-        """The three frames above a timeline of the scores, in the format that the suffix names."""
-        save_picture(self, Path(path))
+        """The three frames above a timeline of the evidence, in the format that the suffix names."""
+        panels = {}
+        for (state, moment), evidence in zip(self.moments.items(), self.evidence.T, strict=True):
+            spans = [(at.start_s, at.stop_s) for occurrence in self.occurrences if (at := getattr(occurrence, state))]
+            panels[state] = Panel(moment.frame, moment.time_s, spans, evidence)
+        verdict = {0: "not found, ", 1: ""}.get(len(self.occurrences), f"{len(self.occurrences)} times, ")
+        save_picture(f"{self.video_id[:80]}  ({verdict}confidence {self.confidence:.2f})", panels, Path(path))
 
 
 def locate(

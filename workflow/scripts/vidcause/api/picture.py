@@ -1,7 +1,7 @@
 """Draws a located change: its three frames above a timeline of the evidence."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +9,18 @@ from vidcause.changeit.sheet import STATE_NAMES
 from vidcause.errors import UserError
 from vidcause.files import atomic
 
-if TYPE_CHECKING:
-    from vidcause.api.changes import Change
-
 FORMATS = ("jpg", "jpeg", "png", "webp", "svg", "pdf")
 COLOURS = {"initial": "#0072b2", "action": "#e69f00", "end": "#009e73"}  # Okabe and Ito's, safe for colour blindness
 WIDTH = 10  # inches
+
+
+class Panel(NamedTuple):
+    """Of one phase."""
+
+    frame: np.ndarray
+    time_s: int
+    spans: list[tuple[int, int]]  # one for each occurrence that shows the phase
+    evidence: np.ndarray
 
 
 def picture_format(path: Path) -> str:
@@ -23,35 +29,29 @@ def picture_format(path: Path) -> str:
     return name
 
 
-def save_picture(change: "Change", path: Path) -> None:
+def save_picture(title: str, panels: dict[str, Panel], path: Path) -> None:
     from matplotlib.figure import Figure  # slow to import, and many calls draw nothing
 
-    height, width = change.action.frame.shape[:2]
+    height, width = panels["action"].frame.shape[:2]
     heights = [min(4.5, WIDTH / 3 * height / width) + 0.3, 1.85]
     figure = Figure((WIDTH, sum(heights) + 0.4), layout="constrained")
     grid = figure.add_gridspec(2, height_ratios=heights)
     above, below = map(figure.add_subfigure, (grid[0], grid[1]))
-    edges = np.arange(len(change.scores) + 1)
-    columns = zip(change.moments.items(), change.evidence.T, above.subplots(1, 3), below.subplots(3), strict=True)
-    for (state, moment), scores, frame, row in columns:
-        frame.imshow(moment.frame)
-        spans = [span for occurrence in change.occurrences if (span := getattr(occurrence, state))]
-        shown = any(span.time_s == moment.time_s for span in spans)
-        frame.set_title(f"{STATE_NAMES[state]} {'at' if shown else 'not seen; closest at'} {moment.time_s} s")
+    for (state, panel), frame, row in zip(panels.items(), above.subplots(1, 3), below.subplots(3), strict=True):
+        shown = any(start <= panel.time_s < stop for start, stop in panel.spans)
+        frame.imshow(panel.frame)
+        frame.set_title(f"{STATE_NAMES[state]} {'at' if shown else 'not shown; closest at'} {panel.time_s} s")
         frame.set_axis_off()
+        for start, stop in panel.spans:
+            row.axvspan(start, stop, color=COLOURS[state], alpha=0.18, linewidth=0)
         # Some methods' scores differ only in the third decimal, so each row spans its own range.
-        shape = (scores - scores.min()) / (np.ptp(scores) or 1)
-        for span in spans:
-            row.axvspan(span.start_s, span.stop_s, color=COLOURS[state], alpha=0.18, linewidth=0)
-        row.stairs(shape, edges, fill=True, color=COLOURS[state])
-        row.axvline(moment.time_s + 0.5, color="black", linewidth=1.5)
-        row.set(xlim=(0, edges[-1]), ylim=(0, 1.1), yticks=[], xlabel="Seconds")
+        shape = (panel.evidence - panel.evidence.min()) / (np.ptp(panel.evidence) or 1)
+        row.stairs(shape, fill=True, color=COLOURS[state])
+        row.axvline(panel.time_s + 0.5, color="black", linewidth=1.5)
+        row.set(xlim=(0, len(shape)), ylim=(0, 1.1), yticks=[], xlabel="Seconds")
         row.set_ylabel(STATE_NAMES[state], rotation=0, ha="right", va="center")
         row.spines[["top", "left", "right"]].set_visible(False)
         row.label_outer()
-    verdict = (
-        "not found, " if not change.found else f"{count} times, " if (count := len(change.occurrences)) > 1 else ""
-    )
-    figure.suptitle(f"{change.video_id[:80]}  ({verdict}confidence {change.confidence:.2f})", parse_math=False)
+    figure.suptitle(title, parse_math=False)
     with atomic(path) as partial:
         figure.savefig(partial, format=picture_format(path), dpi=120)

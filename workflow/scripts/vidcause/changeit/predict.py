@@ -28,7 +28,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Occurrence:
+class OccurrenceRow:
     """As `Prediction`, with None for a phase that is not shown."""
 
     initial_s: int | None
@@ -48,7 +48,7 @@ def predict(scores: Scores) -> Prediction:
     return _answer(scores, max(_episodes(scores), key=lambda episode: episode.confidence))
 
 
-def occurrences(scores: Scores) -> list[Occurrence]:
+def occurrences(scores: Scores) -> list[OccurrenceRow]:
     """Those that are found, in order of time."""
     found = []
     for episode in _episodes(scores):
@@ -58,7 +58,7 @@ def occurrences(scores: Scores) -> list[Occurrence]:
                 for phase, shown in zip(("initial", "action", "end"), episode.shown, strict=True)
                 for time in ("s", "start_s", "stop_s")
             }
-            found.append(Occurrence(confidence=answer["confidence"], **times))
+            found.append(OccurrenceRow(confidence=answer["confidence"], **times))
     return found
 
 

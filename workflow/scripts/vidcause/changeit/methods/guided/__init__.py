@@ -13,6 +13,7 @@ from vidcause.changeit.methods.guided.episodes import decode
 from vidcause.changeit.methods.guided.examples import examples_opinion, learn_examples
 from vidcause.changeit.methods.guided.guides import guides_opinion, trust
 from vidcause.changeit.methods.guided.opinion import pool
+from vidcause.changeit.methods.guided.released import is_released, released_scores
 from vidcause.changeit.methods.guided.self_training import ROUNDS, self_train
 
 TRUSTED_SAY = 3  # what fully trusted classifiers add to the guides' say of 1. The examples' is the root of their number
@@ -38,8 +39,10 @@ class Guided(ChangeMethod):
 
     def score(self, weights: Weights, features: np.ndarray) -> Scores:
         features, opinions = np.asarray(features, np.float32), []
+        if is_released(weights):
+            return released_scores(weights, features)
         if "initial" in weights or "video_initial" in weights or "exemplar_initial" in weights:
             opinions.append((guides_opinion(weights, features), 1 + TRUSTED_SAY * trust(weights)))
         if "examples" in weights:
             opinions.append((examples_opinion(weights, features), weights["examples"][0] ** 0.5))
-        return decode(pool(*zip(*opinions, strict=True)), features)
+        return decode(pool(*zip(*opinions, strict=True)), features, trust(weights))

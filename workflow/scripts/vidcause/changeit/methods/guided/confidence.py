@@ -5,18 +5,20 @@ from scipy.special import expit
 
 from vidcause.changeit.methods.guided.opinion import Opinion
 
-MARGIN_S = 15  # the states are looked for this far on each side of the action
+MARGIN_S = (15, 60)  # the states are looked for this far on each side of the action, with no trust and with full trust
 FORWARD, DIRECTION = 2.0, 6.0  # the log odds of the right way with no sign of it, and their gain with a clear one
+TRUSTED = 2.7  # trusted classifiers would show the way, so with them no sign means an object at rest
 FAINT = 0.1  # a spread of `Opinion.progress` that is no sign
 STILL = 0.001  # a lasting variance of unit rows; a small lamp that lights up has 0.005
 
 
-def confidence(opinion: Opinion, rows: np.ndarray, start: int, stop: int) -> float:
+def confidence(opinion: Opinion, rows: np.ndarray, start: int, stop: int, trust: float) -> float:
     """`rows` are the features, at unit length."""
-    around = slice(max(0, start - MARGIN_S), stop + MARGIN_S)
+    margin = round(np.interp(trust, (0, 1), MARGIN_S))
+    around = slice(max(0, start - margin), stop + margin)
     shares = opinion.visible[around] ** 2 + 1e-6
     shares /= shares.sum()
-    forward = expit(FORWARD + DIRECTION * _trend(opinion.progress[around], shares))
+    forward = expit(FORWARD - TRUSTED * trust + DIRECTION * _trend(opinion.progress[around], shares))
     lasting = _lasting_variance(rows[around], shares)
     return float(expit(opinion.odds[start:stop].max()) * forward * lasting**2 / (lasting**2 + STILL**2))
 

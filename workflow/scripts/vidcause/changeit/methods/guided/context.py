@@ -1,8 +1,9 @@
 """Describes each second by itself and by what comes before and after it."""
 
+import math
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.signal import lfilter
 
 from vidcause.changeit.similarity import unit
 
@@ -16,8 +17,12 @@ def smooth(rows: np.ndarray, sigma: float) -> np.ndarray:
 
 def before(rows: np.ndarray, reach: float) -> np.ndarray:
     """The mean of the earlier rows, each fading over `reach` rows. Rows before the first count as 0."""
-    keep = np.exp(-1 / reach)
-    return lfilter(*np.array([[0, 1 - keep], [1, -keep]], rows.dtype), rows, axis=0)
+    keep, shift = math.exp(-1 / reach), 1
+    means = np.concatenate([np.zeros_like(rows[:1]), (1 - keep) * rows[:-1]])
+    while shift < min(len(rows), 8 * reach):  # each pass doubles how far back a row sees
+        means[shift:] += keep**shift * means[:-shift]
+        shift *= 2
+    return means
 
 
 def after(rows: np.ndarray, reach: float) -> np.ndarray:

@@ -18,17 +18,19 @@ from vidcause.changeit.similarity import unit
 DOUBT = np.array([1e-9, 0.01, 1e-9])  # added to the chain's probabilities: a clear picture of the action outvotes it
 CUTAWAY_S = 15  # a longer pause, if it is also longer than the action on each side, parts two occurrences
 CONTRAST = 0.2  # log odds against the action that a state must gain, to count as shown
-Span = tuple[int, int]
+# Log odds against each phase, growing over so many seconds from the action's span: doubtful states stay beside it.
+ELSEWHERE, FAR_S = np.array([1, 8, 1]), np.array([40, 10, 40])
 
 
-def decode(opinion: Opinion, features: np.ndarray) -> Scores:
+def decode(opinion: Opinion, features: np.ndarray, trust: float) -> Scores:
+    """`trust`, from 0 to 1, is how well the opinion tells the initial state from the end state."""
     rows, whole = unit(features), posteriors(opinion.evidence)
     cuts = [0, *replay_cuts(rows, whole.argmax(1) != BACKGROUND), len(rows)]
     parts, episodes = [], []
     for start, stop in pairwise(cuts):
         piece = opinion[start:stop]
         labels = whole if len(cuts) == 2 else posteriors(piece.evidence)
-        for episode, own in _episodes(piece, rows[start:stop], labels):
+        for episode, own in _episodes(piece, rows[start:stop], labels, trust):
             episodes.append(replace(episode, start=start + episode.start, stop=start + episode.stop))
             parts.append(own)
     labels = np.concatenate(parts)
@@ -42,26 +44,31 @@ def _log_scores(opinion: Opinion, labels: np.ndarray) -> np.ndarray:
     return np.log(labels[:, 1:] + DOUBT).clip(max=0) + opinion.clarity
 
 
-def _episodes(opinion: Opinion, rows: np.ndarray, labels: np.ndarray) -> list[tuple[Episode, np.ndarray]]:
+def _episodes(opinion: Opinion, rows: np.ndarray, labels: np.ndarray, trust: float) -> list[tuple[Episode, np.ndarray]]:
     """Those that are found, or else the likeliest; each with the probabilities of its seconds' labels."""
     likeliest, action = labels.argmax(1), _log_scores(opinion, labels)[:, 1]
     action[[0, -1]] = -np.inf  # no room for a state
     likeliest[action.argmax()] = ACTION
     spans = [(start, stop) for start, stop in _action_spans(likeliest) if action[start:stop].max() > -np.inf]
-    chances = {span: confidence(opinion, rows, *span) for span in spans}
+    chances = {
+        span: confidence(opinion[start:stop], rows[start:stop], span[0] - start, span[1] - start, trust)
+        for span, (start, stop) in zip(spans, _stretches(likeliest, spans), strict=True)
+    }
     spans = [span for span in spans if chances[span] >= FOUND] or [max(spans, key=chances.__getitem__)]
-    cuts = [0, *(_cut(likeliest, left[1], right[0]) for left, right in pairwise(spans)), len(labels)]
     episodes = []
-    for (start, stop), span in zip(pairwise(cuts), spans, strict=True):
+    for (start, stop), span in zip(_stretches(likeliest, spans), spans, strict=True):
         # Once more through the chain, given that the action is this one, so that the states are its own.
         evidence = opinion.evidence[start:stop].copy()
         evidence[span[0] - start + action[slice(*span)].argmax(), ACTION] += 50
+        away = np.maximum(span[0] - np.arange(start, stop), np.arange(start, stop) - span[1]).clip(0)
+        evidence[:, 1:] -= (1 - trust) * np.minimum(away[:, None] / FAR_S, 1) * ELSEWHERE
         own = posteriors(evidence)
-        episodes.append((Episode(start, stop, chances[span], _shown(opinion[start:stop], own)), own))
+        shown = _shown(opinion[start:stop], own)
+        episodes.append((Episode(start, stop, chances[span], shown), own))
     return episodes
 
 
-def _action_spans(labels: np.ndarray) -> list[Span]:
+def _action_spans(labels: np.ndarray) -> list[tuple[int, int]]:
     """The runs of the action, joined over cutaways."""
     spans, *rest = runs(labels == ACTION)
     joined = [spans]
@@ -73,6 +80,11 @@ def _action_spans(labels: np.ndarray) -> list[Span]:
         else:
             joined[-1] = first, stop
     return joined
+
+
+def _stretches(labels: np.ndarray, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """All of the seconds, shared out among the spans of the action."""
+    return list(pairwise([0, *(_cut(labels, left[1], right[0]) for left, right in pairwise(spans)), len(labels)]))
 
 
 def _cut(labels: np.ndarray, left: int, right: int) -> int:

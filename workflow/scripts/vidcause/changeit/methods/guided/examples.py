@@ -21,9 +21,9 @@ BLUR = 0.6  # of the likeness, in steps
 POSITION, POSITION_REACH = 0.2, 0.3  # the share of its likeness that a second loses, far from the examples' position
 EDGE = 0.45  # of the video's highest likeness: seconds above it speak for the phase
 GAIN, CLARITY = 12, 10  # log odds, from no likeness to the video's highest
-GUESSED_EVIDENCE, GUESSED_CLARITY = -0.05, 0.2  # a state that no example labels stays beside the action
+GUESSED_EVIDENCE, GUESSED_CLARITY = -0.1, 0.1  # a state that no example labels stays beside the action
 PEAK_VIDEOS, USUAL_PEAK = 16, 0.3  # how many videos show how high a likeness gets; what is assumed without them
-LINE, SLOPE = 0.45, 3  # at this share of that height a change is as likely as not; log odds for a factor of e
+LINE, SLOPE = 0.5, 3  # at this share of that height a change is as likely as not; log odds for a factor of e
 
 
 def learn_examples(examples: list[Example], videos: list[np.ndarray]) -> Weights:

@@ -8,16 +8,14 @@ from vidcause.changeit.methods.base import Weights
 from vidcause.changeit.methods.guided.context import smooth
 from vidcause.changeit.methods.guided.discriminant import apply_discriminant
 from vidcause.changeit.methods.guided.opinion import Opinion
-from vidcause.changeit.methods.guided.prior import LIMIT, Cosines, calibrate, measure, presence_odds, prior_logits
+from vidcause.changeit.methods.guided.prior import LIMIT, Cosines, calibrate, measure, prior_logits
 from vidcause.changeit.methods.guided.sighting import cue, sighting_odds
 
 GUIDE_WEIGHT = 0.4  # of the guides' logits, once there are classifiers
 PHASE_EVIDENCE = 0.3  # neighbouring seconds repeat each other, so the chain counts each at this weight
-FRAME_WEIGHT = 0.3  # of a second's own probability in its score, which breaks the chain's ties
-CLARITY_WEIGHT = 0.06  # the chain favours the first and last seconds of the object; this, its clearest views
+FRAME_WEIGHT = 0.8  # of a second's own probability in its score, which breaks the chain's ties
 CUE_WEIGHT = 8  # in the choice of the action's second: log odds for one `Cosines.scale`
 CUE_MARGIN = 0.4  # a second within so many of the best cue speaks for the action, and any other against it
-EDITED_CUE, EDITED_SIGHTING = 0.1, 0.1  # the shares left to those two in an edited video, whose cuts say more
 PRESENCE_HOLD_S, PRESENCE_LINE, PRESENCE_SLOPE = 2.5, 1.2, 1.5  # from the object's log odds to the change's
 
 
@@ -33,24 +31,26 @@ def guides_opinion(weights: Weights, features: np.ndarray) -> Opinion:
 
 def opine(weights: Weights, cosines: dict[str, Cosines], logits: np.ndarray, presence: np.ndarray) -> Opinion:
     """`logits` are as in `prior_logits`, and say where; `presence` is the log odds that say whether."""
-    phases, plainness = log_softmax(logits[:, 1:], axis=1), presence_odds(weights, cosines)
+    phases = log_softmax(logits[:, 1:], axis=1)
     evidence = np.column_stack([-logits[:, 0], PHASE_EVIDENCE * (phases + np.log(3))])
     clarity = FRAME_WEIGHT * (log_expit(logits[:, :1]) + phases)
-    clarity[:, ::2] += CLARITY_WEIGHT * (plainness - plainness.max())[:, None]
     odds = PRESENCE_SLOPE * (smooth(presence, PRESENCE_HOLD_S) - PRESENCE_LINE)
     if text := cosines.get("text"):
         cues, edited = cue(text) / text.scale, max(text.edited, weights.get("edited", [0])[0])
-        say = (1 - edited * (1 - EDITED_CUE)) * (1 - trust(weights) / 2)
+        edited *= (1 + trust(weights)) / 2  # there the cuts say more than the phrase, once classifiers have seen them
+        say = (1 - edited) * (1 - trust(weights) / 2)
         evidence[:, ACTION] += say * (cues - cues.max() + CUE_MARGIN).clip(-2)
         clarity[:, 1] += say * CUE_WEIGHT * (cues - cues.max())
-        odds += (1 - edited * (1 - EDITED_SIGHTING)) * (sighting_odds(text, weights.get("best_sighting")) - odds)
+        # In one scene the object's presence proves nothing, but trusted classifiers can still deny it.
+        sighted = sighting_odds(text, weights.get("best_sighting")) + trust(weights) * odds.clip(max=0)
+        odds = edited * odds + (1 - edited) * sighted
     odds += weights.get("offset", 0)
     return Opinion(evidence, clarity, odds, logits[:, 3] - logits[:, 1], expit(logits[:, 0]))
 
 
 def trust(weights: Weights) -> float:
-    """In the classifiers, from 0 to 1. Weights of version 1 do not say, and had full trust."""
-    return float(weights.get("trust", [1])[0]) if "phase" in weights else 0
+    """In the classifiers, from 0 to 1."""
+    return float(weights["trust"][0]) if "phase" in weights else 0
 
 
 def origins(weights: Weights, rows: np.ndarray, prior: np.ndarray) -> dict[str, np.ndarray]:

@@ -20,7 +20,7 @@ from vidcause.changeit.methods.guided.sighting import best_sighting
 ROUNDS = 5
 MIN_VIDEOS = 3  # with fewer, nothing can be told from the scene, and the guides stand alone
 HALF_TRUST = 5  # videos of one scene that show the change
-MIN_TRUST = 0.1
+MIN_TRUST = 0.25  # below it, no classifier is trained
 SPREAD = 1.5  # of each classifier's logits
 EXAMPLE_WEIGHT = 3  # against a video that surely shows the change
 COVARIANCE_SECONDS = 4000
@@ -32,7 +32,9 @@ def self_train(data: TrainingSet, weights: Weights) -> Iterator[Checkpoint]:
     if len(videos) >= MIN_VIDEOS:
         cosines = [measure(weights, video) for video in videos]
         weights |= calibrate(cosines)
-        weights["edited"] = np.quantile([kind.edited for video in cosines for kind in video.values()], [0.5])
+        weights["edited"] = np.clip(
+            [2 * np.median([kind.edited for video in cosines for kind in video.values()])], 0, 1
+        )
         if "text" in cosines[0]:
             weights["best_sighting"] = best_sighting([video["text"] for video in cosines])
         priors = [prior_logits(weights, video) for video in cosines]
@@ -69,8 +71,10 @@ def _round(data: TrainingSet, weights: Weights, cosines: list[dict[str, Cosines]
         loss -= (labels * np.log(opinion.probabilities + 1e-9)).sum()
         # Unlike equation 8, this weight draws no line, so it discards nothing when every video is relevant.
         say = EXAMPLE_WEIGHT if example else expit(opinion.odds.max() / 2) if data.noise_weighting else 1
+        # What the guides take for the object in a `none` video is the background that teaches most.
+        mistaken = expit(prior[:, 0]) * (example is not None and not example.labels.any())
         targets = {
-            "presence": np.column_stack([labels[:, 0], labels[:, 1:].sum(1)]),
+            "presence": np.column_stack([labels[:, 0] + EXAMPLE_WEIGHT * mistaken, labels[:, 1:].sum(1)]),
             # A video's say grows with the root of its length, since its seconds are not independent.
             "phase": labels[:, 1:] * say / np.sqrt(max(labels[:, 1:].sum(), 3)),
         }
