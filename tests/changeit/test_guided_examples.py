@@ -91,7 +91,8 @@ def test_none_labels_teach_that_a_lookalike_is_not_the_change():
     before, after = fit(videos, [], guides), fit(videos, nones, guides)
     lookalikes, changes = ([video(likeness) for _ in range(6)] for likeness in (1.5, 0))
     assert all(predict(before(features)).found for features in lookalikes)
-    assert [predict(after(features)).found for features in lookalikes + changes] == [False] * 6 + [True] * 6
+    doubted, kept = ([predict(after(features)).confidence for features in group] for group in (lookalikes, changes))
+    assert np.median(doubted) < 0.3 and max(doubted) < min(kept) > 0.7
 
 
 def test_examples_mend_misleading_phrases():

@@ -1,6 +1,7 @@
 """Linear discriminant analysis on soft labels, streamed a video at a time."""
 
 import numpy as np
+from scipy.linalg import lu_factor, lu_solve
 
 SHRINKAGE = 1.0  # added to the covariance's diagonal, as a share of its mean: tens of videos cannot fill 768² entries
 
@@ -28,18 +29,18 @@ class Tally:
         Every class counts the same, however rare, so that self-training cannot collapse into the commonest one.
         Seconds are far from independent, which makes the logits overconfident; they are scaled down to `max_spread`.
         """
-        means = self.sums / (self.totals[:, None] + 1e-12) / scale
+        means = (self.sums / (self.totals[:, None] + 1e-12) / scale).astype(np.float32)
         centre = means.mean(0)
         offsets = means - centre
         rows, labels = map(np.concatenate, zip(*self.sample, strict=True))
         shares = labels / (labels.sum(0) + 1e-12)
         rows /= scale
-        own = (shares.T @ rows).astype(float)  # the sample's class means
+        own = shares.T @ rows  # the sample's class means
         rows *= np.sqrt(shares.mean(1, keepdims=True))
         within = rows.T @ rows - own.T @ own / len(own)
         total = within + offsets.T @ offsets / len(offsets)
-        ridge = SHRINKAGE * np.trace(total) / len(total) + 1e-6
-        directions = np.linalg.solve(within + ridge * np.eye(len(total)), offsets.T)
+        within[np.diag_indices_from(within)] += SHRINKAGE * max(total.diagonal().mean(), 0) + 1e-6
+        directions = lu_solve(lu_factor(within), offsets.T)  # NumPy's solver would work in float64
         bias = -centre @ directions - np.einsum("kd,dk->k", offsets, directions) / 2
         spread = np.sqrt(max(np.einsum("dk,dk->", directions, total @ directions) / len(offsets), 1e-12))
         return (min(1, max_spread / spread) * np.vstack([directions, bias - bias.mean()])).astype(np.float32)

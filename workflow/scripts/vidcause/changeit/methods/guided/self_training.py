@@ -17,13 +17,13 @@ from vidcause.changeit.methods.guided.guides import combine, guides_opinion, opi
 from vidcause.changeit.methods.guided.prior import Cosines, calibrate, measure, prior_logits
 from vidcause.changeit.methods.guided.sighting import best_sighting
 
-ROUNDS = 5
+ROUNDS = 4
 MIN_VIDEOS = 3  # with fewer, nothing can be told from the scene, and the guides stand alone
 HALF_TRUST = 5  # videos of one scene that show the change
 MIN_TRUST = 0.25  # below it, no classifier is trained
 SPREAD = 1.5  # of each classifier's logits
 EXAMPLE_WEIGHT = 3  # against a video that surely shows the change
-COVARIANCE_SECONDS = 4000
+COVARIANCE_SECONDS = 3000
 
 
 def self_train(data: TrainingSet, weights: Weights) -> Iterator[Checkpoint]:
