@@ -22,7 +22,7 @@ class ColourEncoder(QuickEncoder):
     def embed_texts(self, texts):
         rows = super().embed_texts(texts)
         for row, text in zip(rows, texts, strict=True):
-            for colour in COLOURS.keys() & set(text.split()):
+            for colour in COLOURS.keys() & set(text.lstrip("=").split()):
                 row[:] = self.embed_pictures(np.full((1, 16, 16, 3), COLOURS[colour]))[0]
         return rows
 
