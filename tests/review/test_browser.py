@@ -83,6 +83,7 @@ def test_find_correct_restart_and_export(tabs):
         expect(page.locator(".phrases")).to_have_text(f"blue {HTML}")
         assert rows("cool") == ["a,action,17,21"]
         assert_actions(page, 12)
+        expect(page.locator("#videos :is(.initial, .end)")).to_have_count(0)  # nothing teaches the states
 
         # The user means the yellow after all, and moves the example there by keyboard.
         press(page, "Home" + " ArrowRight" * 5 + " i Shift+ArrowRight ArrowLeft o")
@@ -116,7 +117,10 @@ def test_find_correct_restart_and_export(tabs):
 
     config = enter_workdir(Path(), None)
     live = fit_answers(OpenCategory(config, "cool")).labelled("guided", 0)
-    vidcause("run", "results/changeit/cool/metrics.json")
+    vidcause("run", "results/export/clips", "--config", "changeit={only: [cool]}")
+    clips = pd.read_csv("results/export/clips/clips.csv")
+    assert sorted(clips.video_id.str.lstrip("'")) == sorted(live.occurrences.video_id)
+    assert {"a", "b", "c"} <= set(clips.video_id) and all(Path("results/export/clips", f).exists() for f in clips.file)
     for name, table in live._asdict().items():
         pd.testing.assert_frame_equal(table, pd.read_parquet(f"results/changeit/cool/guided/{name}.parquet"), atol=1e-4)
     for row in live.occurrences.query("not given").itertuples():

@@ -7,13 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import av
+import pandas as pd
 import pytest
 
 from review.drawn import SECONDS, SHEET, STARTS
 from support.cli import vidcause
 from vidcause.config.reading import enter_workdir
 from vidcause.media.video.ffmpeg import find_program
+from vidcause.planning.changeit import Study
+from vidcause.review import answers
 from vidcause.review.app import create_app
+from vidcause.tables.sheets import write_rows
 
 LABELS, TABLE = "/review/ripen/labels", Path("examples/ripen.csv")
 OWN_PAGE = {"Origin": "http://localhost"}
@@ -101,6 +105,31 @@ def test_edits_at_the_same_moment_all_arrive_and_an_older_file_is_left_alone(app
     assert Path("sheet.csv").read_text() == SHEET.replace("notes", "notes,examples").replace(
         "mine", "mine,examples/ripen-2.csv"
     )
+
+
+def test_answers_are_those_of_the_run_until_phrases_or_videos_change(app, monkeypatch):
+    client = visit(app)
+    stored = pd.read_parquet("results/changeit/ripen/guided/predictions.parquet").set_index("video_id").confidence
+    with monkeypatch.context() as patch:
+        patch.delattr(answers, "embed_guides")  # the stored phrases serve, so no encoder is loaded
+        first = client.get("/review/ripen/answers").json
+    assert {name: video["confidence"] for name, video in first["videos"].items()} == pytest.approx(stored.to_dict())
+    assert "note" not in first
+
+    Path("sheet.csv").write_text(SHEET.replace("red,yellow,green", "green,blue,red"))
+    Path("videos/new.mp4").touch()
+    second = client.get("/review/ripen/answers").json
+    assert second["videos"]["a"]["guess"] != first["videos"]["a"]["guess"] and "videos have changed" in second["note"]
+
+
+def test_the_demo_takes_edits_in_a_copy_of_its_sheet(project):
+    Path("config.yaml").write_text("encoder: review.drawn:ColourEncoder")
+    Path("results/changeit/ripen").rename("results/changeit/apple")
+    write_rows(Path("results/demo/changeit/apple/annotations/scored.fps1.csv"), [(0, 1)])
+    client = visit(create_app(config := enter_workdir(project, None), "secret"))
+    edit = {"video": "a", "before": None, "after": MARKS}
+    assert client.put("/review/apple/labels", json=edit, headers=OWN_PAGE).status_code == 200
+    assert list(Study(config).examples("apple")) == ["a"] and Study(config).categories == ["apple", "juice"]
 
 
 def test_before_any_run_the_command_says_what_to_do():

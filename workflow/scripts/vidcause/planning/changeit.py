@@ -21,6 +21,8 @@ from vidcause.report.parts import MAIN
 # Each records the files in the folder of its name.
 DEMO_RECORD = RESULTS / "demo" / "changeit.json"
 PUBLISHED_RECORD = RESULTS / "published" / "changeit.json"
+BUNDLED_DEMO_SHEET = RESOURCES / "demo" / "categories.csv"
+DEMO_SHEET = Path("demo-review/categories.csv")  # a copy, once `vidcause review` has given the demo examples
 
 
 class Study:
@@ -37,7 +39,7 @@ class Study:
     @cached_property
     def sheet(self) -> dict[str, Category]:
         if self.config.is_demo:
-            return read_categories(RESOURCES / "demo" / "categories.csv")
+            return read_categories(DEMO_SHEET if DEMO_SHEET.exists() else BUNDLED_DEMO_SHEET)
         if not self.settings.names_data:
             raise UserError("The config names no ChangeIt data. Set `changeit.categories` to a category sheet.")
         published = PUBLISHED_RECORD.with_suffix("") if self.download_published else self.settings.published

@@ -1,6 +1,7 @@
 """A category as its files are at this moment: its videos, its labels, and the edits that it takes."""
 
 import re
+import shutil
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -13,9 +14,10 @@ from vidcause.changeit.labels import by_video, read_category_labels
 from vidcause.changeit.sheet import NAME, PATHS, STATES, Category
 from vidcause.config import Config
 from vidcause.errors import UserError
+from vidcause.files import atomic
 from vidcause.media.video.timeline import count_seconds
 from vidcause.paths import RESULTS
-from vidcause.planning.changeit import MAIN, Study
+from vidcause.planning.changeit import BUNDLED_DEMO_SHEET, DEMO_SHEET, MAIN, Study
 from vidcause.review.examples import Marks, as_labels, marks_of, save_marks
 from vidcause.review.sheet_file import SheetFile
 from vidcause.tables.labels import FORMULA, write_label_table
@@ -23,6 +25,7 @@ from vidcause.tables.labels import FORMULA, write_label_table
 EXAMPLES = Path("examples")  # for the table of a category that has none yet
 INPUTS = ("videos.parquet", "relevance.parquet", "guides.safetensors")  # of training
 LOCK = RESULTS / ".review.lock"  # between requests, and between servers
+NO_SHEET = "Edits need a sheet of your own. Copy the built-in one, and name it in `changeit.categories`."
 
 
 class Refused(UserError):
@@ -33,6 +36,7 @@ class OpenCategory:
     def __init__(self, config: Config, name: str) -> None:
         self.config, self.study, self.name = config, Study(config), name
         self.row = self.study.category(name)
+        self.sheet = DEMO_SHEET if config.is_demo else config.changeit.categories
 
     @cached_property
     def folder(self) -> Path:
@@ -80,7 +84,7 @@ class OpenCategory:
     def read_only(self) -> str | None:
         """Why no video takes an edit."""
         if not (table := self.row.examples):
-            return None if self.study.settings.categories else "Edits need a sheet of your own: see `vidcause init`."
+            return None if self.sheet else NO_SHEET
         if table.is_dir() or table.suffix.lower() == ".parquet":
             return f"Edits go to a CSV label table, and {table} is none."
         if table.resolve().is_relative_to(RESULTS.resolve()):
@@ -101,8 +105,8 @@ class OpenCategory:
     def start_category(self, name: str, phrase: str, video_id: str, marks: Marks) -> None:
         """A new row of the sheet, with this category's videos, and one of them for an example."""
         marks = self._checked(video_id, marks)
-        if not self.study.settings.categories:
-            raise Refused("A new category needs a sheet of your own: see `vidcause init`.")
+        if not self.sheet:
+            raise Refused(NO_SHEET)
         if not re.fullmatch(NAME, name):
             raise Refused("A category names a folder, so use letters, digits, _ and - alone.")
         if name.lower() in map(str.lower, self.study.sheet):
@@ -126,7 +130,8 @@ class OpenCategory:
 
     def _write_row(self, row: Category, video_id: str, before: Marks, after: Marks) -> None:
         """Start its table, and only then name that in the sheet, so that a crash leaves no row without one."""
-        names = (EXAMPLES / f"{row.name}{f'-{n}' * (n > 1)}.csv" for n in count(1))
+        folder = DEMO_SHEET.parent if self.config.is_demo else EXAMPLES
+        names = (folder / f"{row.name}{f'-{n}' * (n > 1)}.csv" for n in count(1))
         write_label_table(table := next(file for file in names if not file.exists()), [])
         try:
             save_marks(table, row.name, video_id, before, after)
@@ -136,7 +141,10 @@ class OpenCategory:
             raise
 
     def _name_in_sheet(self, row: Category, table: Path) -> None:
-        sheet = SheetFile(Path(str(self.study.settings.categories)), ["category", "videos", *STATES, *PATHS])
+        if self.config.is_demo and not DEMO_SHEET.exists():
+            with atomic(DEMO_SHEET) as partial:
+                shutil.copyfile(BUNDLED_DEMO_SHEET, partial)
+        sheet = SheetFile(Path(str(self.sheet)), ["category", "videos", *STATES, *PATHS])
         if line := next((line for line in list(sheet.cells)[1:] if sheet.named(line).get("category") == row.name), 0):
             sheet.change(line, {"examples": str(table)})
         else:

@@ -8,7 +8,7 @@ from filelock import FileLock
 from PIL import Image
 
 from vidcause.media.video.clips import write_copy
-from vidcause.media.video.container import open_media, video_stream
+from vidcause.media.video.container import footage_streams, open_media, video_stream
 from vidcause.media.video.ffmpeg import Span, add_sound
 from vidcause.media.video.isolate import call_each
 from vidcause.media.video.stills import read_pictures
@@ -25,6 +25,8 @@ COPY_FPS, COPY_SIDE = 10, 640
 def browsers_play(path: Path) -> bool:
     """Most do. A page whose browser does not asks for the copy."""
     with open_media(path) as container:
+        if not footage_streams(container):  # a vlog's sound alone
+            return True
         codec = video_stream(container).codec_context
         is_plain = codec.format is not None and codec.format.name in ("yuv420p", "yuvj420p")
         return path.suffix.lower() in SUFFIXES and codec.codec.canonical_name in CODECS and is_plain

@@ -17,6 +17,7 @@ from vidcause.review.playback import browsers_play, playable_copy
 
 pages = Blueprint("report", __name__)
 LINK = re.compile(r'(?<=[{,]"file":)"[^"]*"')  # as `Site.source` writes it. In users' text, a quote is escaped
+SOUND_SUFFIXES = {".m4a", ".mp3", ".ogg", ".opus"}  # of a vlog, only the sound may have been downloaded
 _linked: dict[str, Path] = {}  # only a video that a page has linked to can be asked for
 
 
@@ -52,7 +53,7 @@ def report_file(name: str) -> Response | str:
 def _served(link: re.Match[str]) -> str:
     written = os.fsdecode(unquote_to_bytes(json.loads(link[0]).removeprefix("file://")))
     path = Path(os.path.normpath(REPORT.parent / written))
-    if path.suffix.lower() not in VIDEO_SUFFIXES:
+    if path.suffix.lower() not in VIDEO_SUFFIXES | SOUND_SUFFIXES:
         return link[0]
     _linked[name := digest(str(path))] = path
     return f'"/linked/{name}"'

@@ -40,7 +40,7 @@ def next_step(watch: Watch) -> str:
     if not any(REPORT.as_posix() in job.output for job in watch.workflow.dag.jobs):
         return "With no target, `vidcause run` makes all results and the report."
     own = "\nFor your own videos: vidcause init DIR" * watch.workflow.globals["CONFIG"].is_demo
-    return f"Next, open {(watch.directory / REPORT).as_uri()}{own}"
+    return f"Next, open {(watch.directory / REPORT).as_uri()} or correct answers with `vidcause review`.{own}"
 
 
 def print_causes(watch: Watch, snakemake_log: Path) -> None:

@@ -64,7 +64,8 @@ function draw() {
   byId("problem").textContent = [...new Set(problems)].join(" ");
   byId("problem").hidden = !problems.length;
   const saved = sync.labels?.table ? `Saved in ${sync.labels.table}` : "No labels yet";
-  const answers = sync.isCurrent ? "answers are up to date" : problems.length ? "answers are old" : "updating answers…";
+  const isStuck = sync.problems.labels || sync.failed;
+  const answers = isStuck ? "answers are old" : sync.isCurrent ? "answers are up to date" : "updating answers…";
   byId("status").textContent = sync.unsaved.length ? "Saving…" : sync.labels ? `${saved} · ${answers}` : "";
   if (!sync.labels) return;
   byId("editor").hidden = !sync.labels.videos.length;
@@ -117,6 +118,7 @@ function drawVideo(video) {
     button.disabled = !(name in able ? able[name] : isOpen && (name in needs ? needs[name] : true));
   }
   document.querySelector("[data-command=guess]").hidden = kind !== "guess";
+  document.querySelector("[data-command=absent]").hidden = kind === "guess"; // which Confirm says then
   document.querySelector("[data-command=confirm]").firstChild.data = kind === "guess" ? "Confirm: not there " : "Confirm ";
   placeHeads();
 }

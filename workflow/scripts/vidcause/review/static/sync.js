@@ -95,12 +95,13 @@ class Sync {
 
   /** Fetches the answers to the labels as they are now. */
   async follow() {
-    if (this.isFollowing || this.isCurrent || this.unsaved.length || this.failed === this.labels.inputs) return;
+    if (this.isFollowing || this.unsaved.length || this.failed === this.labels.inputs) return;
+    if (this.isCurrent && !this.failed) return;
     this.isFollowing = true;
     const inputs = this.labels.inputs;
     const answers = await ask(`${this.address}/answers`);
     this.isFollowing = false;
-    this.problems.answers = answers.problem ?? answers.skipped ?? "";
+    this.problems.answers = answers.problem ?? answers.note ?? "";
     this.failed = answers.problem && answers.status ? inputs : undefined;
     if (!answers.problem) {
       answers.videos = new Map(Object.entries(answers.videos));
