@@ -4,6 +4,7 @@ It times the three requests that a page makes. The baseline is the plainest way 
 """
 
 import argparse
+import threading
 import time
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from vidcause.review.app import create_app
 from vidcause.tables.features import features_writer
 from vidcause.tables.parquet import write_table
 
-VIDEOS, SECONDS, WIDTH, EDITS = 50, 600, 768, 5
+VIDEOS, SECONDS, WIDTH = 50, 600, 768
 SHEET = """category,videos,initial,action,end,examples,features
 phrases,videos,before,during,after,,
 examples,videos,,,,examples.csv,
@@ -54,8 +55,13 @@ def plant() -> list[list]:
 def edit_times(client, category: str, truth: list[list]) -> list[float]:
     """Of each edit, after the page has been opened. Each labels one more video."""
     times, address = [], f"/review/{category}"
+    opened = time.perf_counter()
     client.get(f"{address}/answers?key=key")
-    for number, marks in enumerate(truth[:EDITS]):
+    for thread in threading.enumerate():
+        if "_warm_up" in thread.name:
+            thread.join()
+    print(f"{category}: ready {time.perf_counter() - opened:.2f} s after the page is opened")
+    for number, marks in enumerate(truth):
         wall, cpu = time.perf_counter(), time.process_time()
         edit = {"video": str(number), "before": None, "after": marks}
         client.put(f"{address}/labels", json=edit, headers={"Origin": "http://localhost"})
@@ -69,9 +75,10 @@ def edit_times(client, category: str, truth: list[list]) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-baseline", action="store_true")
+    parser.add_argument("--edits", type=int, default=5)
     arguments = parser.parse_args()
     with project({"changeit": {"categories": "sheet.csv", "methods": ["guided"]}}):
-        truth = plant()
+        truth = plant()[: arguments.edits]
         client = create_app(enter_workdir(Path(), None), "key").test_client()
         times = {category: edit_times(client, category, truth) for category in ("examples", "phrases")}
         print(f"The slowest edit took {max(map(max, times.values())):.2f} s.")
@@ -79,7 +86,7 @@ def main() -> None:
             target = "results/changeit/own/guided/predictions.parquet"
             vidcause("run", target)
             with Path("examples.csv").open("a") as table:
-                table.write(f"{EDITS},none,,\n")
+                table.write(f"{arguments.edits},none,,\n")
             compare("New answers after an edit, from examples", vidcause("run", target).wall_s, times["examples"][-1])
 
 

@@ -25,7 +25,8 @@ MARKS = [["action", 5, 9]]
 
 
 @pytest.fixture
-def app(project):
+def app(project, monkeypatch):
+    monkeypatch.setattr(answers, "_warm_up", lambda _: None)  # its thread would outlive the test's directory
     return create_app(enter_workdir(project, None), "secret")
 
 

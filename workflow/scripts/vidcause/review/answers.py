@@ -12,9 +12,10 @@ from safetensors.numpy import save_file
 from vidcause.changeit.dataset import kept_videos
 from vidcause.changeit.guides import embed_guides
 from vidcause.changeit.holdout import ANNOTATED
-from vidcause.changeit.labels import PHASES
+from vidcause.changeit.labels import PHASES, plain_id
+from vidcause.changeit.methods import DEFAULT
 from vidcause.changeit.methods.base import Guides, NotApplicable
-from vidcause.changeit.options import GuideOptions
+from vidcause.changeit.options import GuideOptions, MethodOptions
 from vidcause.changeit.relevance import weigh
 from vidcause.changeit.runs import LoadedCategory
 from vidcause.changeit.training import Answers
@@ -23,6 +24,7 @@ from vidcause.models import model_slug, project_model
 from vidcause.paths import RESULTS
 from vidcause.report.videos import timelines
 from vidcause.review.category import INPUTS, OpenCategory
+from vidcause.review.examples import as_labels
 from vidcause.review.offer import offered_order
 from vidcause.store.receipts import Audit, Order
 from vidcause.tables.features import read_features
@@ -30,12 +32,12 @@ from vidcause.tables.parquet import write_table
 from vidcause.trace import full_stamp
 
 _computing = threading.Lock()
-_latest: dict[str, dict[str, Any]] = {}  # by category, for a second tab
+_latest: dict[str, dict[str, Any]] = {}  # by its inputs, for a second tab
 
 
 def inputs_digest(category: OpenCategory) -> str:
     """It changes when the answers may."""
-    options = category.study.method(category.name, category.study.settings.methods[0])
+    options = _options(category)
     files = [full_stamp(category.folder / file) for file in INPUTS]
     return digest(repr(options), category.row.model_dump(), category.marks(category.row.annotations), files)
 
@@ -43,7 +45,7 @@ def inputs_digest(category: OpenCategory) -> str:
 def page_answers(category: OpenCategory) -> dict[str, Any]:
     inputs = inputs_digest(category)
     with _computing:
-        if _latest.get(category.name, {}).get("inputs") != inputs:
+        if inputs not in _latest:
             try:
                 answers = fit_answers(category)
                 order = [name for name in offered_order(answers.predictions) if name not in category.locked]
@@ -52,13 +54,34 @@ def page_answers(category: OpenCategory) -> dict[str, Any]:
                     content["note"] = "The videos have changed since the last run. `vidcause run` takes that in."
             except NotApplicable as reason:
                 content = {"videos": {}, "offered": [], "note": f"There are no answers, since {reason}."}
-            _latest[category.name] = content | {"inputs": inputs}
-        return _latest[category.name]
+            if not any(answer["category"] == category.name for answer in _latest.values()):
+                threading.Thread(target=_warm_up, args=[category], daemon=True).start()
+            _latest.clear()
+            _latest[inputs] = content | {"inputs": inputs, "category": category.name}
+        return _latest[inputs]
 
 
-def fit_answers(category: OpenCategory) -> Answers:
+def _warm_up(category: OpenCategory) -> None:
+    """Given its first example, `guided` spends seconds on the videos alone, and remembers that.
+
+    So it is given a made-up one while the user is still watching, and those answers are thrown away.
+    """
+    options = _options(category)
+    video = next((name for name in category.videos if name not in category.locked), None)
+    if video and options.name == DEFAULT and not any(labels.spans for labels in options.examples.values()):
+        with _computing:
+            fit_answers(
+                category, options.model_copy(update={"examples": {plain_id(video): as_labels([("action", 1, 2)])}})
+            )
+
+
+def _options(category: OpenCategory) -> MethodOptions:
+    return category.study.method(category.name, category.study.settings.methods[0])
+
+
+def fit_answers(category: OpenCategory, options: MethodOptions | None = None) -> Answers:
     """Of the default method's first seed, as in the report."""
-    options = category.study.method(category.name, category.study.settings.methods[0])
+    options = options or _options(category)
     with TemporaryDirectory(prefix="vidcause-") as scratch:
         is_run = category.folder.name == category.name and not _has_new_guides(category)
         folder = category.folder if is_run else _stand_in(category, Path(scratch, category.name))
