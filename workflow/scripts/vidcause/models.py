@@ -59,7 +59,8 @@ def is_class(name: str) -> bool:
 def fetch_model(name: str) -> Model:
     """A hub model comes in the revision that this project has used before, even if the hub has a newer one."""
     if is_class(name):
-        return Model(name=name, folder=Path(), revision=_code_revision(load_class(name, object)))
+        loaded: type = load_class(name, object)
+        return Model(name=name, folder=Path(), revision=_code_revision(loaded))
     if is_local(name):
         return _model_in(expand_home(name), name)
     return read_model(pin_file(name)) if read_record(pin_file(name)) else _model_in(_download(name), name)

@@ -37,7 +37,7 @@ class CpuWhisper:
         languages: list[dict[str, float]] = [{} for _ in windows]
         if self.decoder.is_multilingual:
             languages = list(map(dict, self.decoder.detect_language(ctranslate2.StorageView.from_array(states))))
-        heard = {}
+        heard: dict[int, tuple[float, list[tuple[float, str]]]] = {}
         for english in (True, False):
             if chosen := [n for n, chances in enumerate(languages) if is_english(chances) == english]:
                 heard |= dict(zip(chosen, self._decode(states[chosen], frames[chosen], english), strict=True))
