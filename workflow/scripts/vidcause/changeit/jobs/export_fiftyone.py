@@ -32,7 +32,8 @@ def main(videos: list[Path], occurrences: list[Path], labels: Path) -> None:
         table = table[is_there].drop_duplicates("key")
         for video in table[~table.key.isin(names)].itertuples():
             name = names[video.key] = f"{file_name(video.video_id)}_{digest(video.key)[:6]}"
-            link = trace.makes(data / f"{name}{Path(video.path).suffix}")
+            # As if editable, or the receipt would read every video to note its content.
+            link = trace.makes(data / f"{name}{Path(video.path).suffix}", editable=True)
             link.unlink(missing_ok=True)
             link.symlink_to(os.path.relpath(Path(video.path).resolve(), data.resolve()))
             samples[name] = []
