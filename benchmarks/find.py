@@ -12,6 +12,7 @@ from inputs import footage, looped
 from timing import project, vidcause
 from vidcause.config import Config
 from vidcause.corpus.features import Features
+from vidcause.corpus.misread import PICTURES
 from vidcause.corpus.video import Video
 from vidcause.files import write_json
 from vidcause.models import fetch_model
@@ -26,6 +27,7 @@ if __name__ == "__main__":
     with project({}):
         file, features = looped(source, SECONDS, Path("long.mp4")), Features(fetch_model(Config().encoder))
         videos = [Video(f"v{number}", f"v{number}", f"v{number}.mp4") for number in range(VIDEOS)]
+        PICTURES.check({})  # as a run does first, or these features would pass for those of release 0.1
         for video in videos:
             Path(video.path).hardlink_to(file)
             with features_writer(features.paths(video)[0], "float32") as append:
