@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
@@ -13,6 +14,7 @@ import pyarrow.parquet as pq
 from vidcause.changeit.guides import read_image
 from vidcause.changeit.moments import peaks
 from vidcause.changeit.similarity import unit
+from vidcause.cores import job_cores
 from vidcause.corpus.features import Features
 from vidcause.corpus.misread import PICTURES, at_hand
 from vidcause.corpus.video import Video
@@ -67,8 +69,11 @@ class Search:
 
     def rank(self, wanted: np.ndarray, top: int, videos: list[Video]) -> list[Hit]:
         """A file that is there under several names counts once."""
-        distinct = {video.key: video for video in reversed(videos) if self.has(video)}
-        each = [_hits(video, self._rows(video).astype(np.float32) @ wanted) for video in reversed(distinct.values())]
+        firsts = {video.key: video for video in reversed(videos)}
+        distinct = list(filter(self.has, reversed(firsts.values())))
+        with ThreadPoolExecutor(job_cores()) as pool:
+            scores = pool.map(lambda video: np.einsum("tw,w", self._rows(video).astype(np.float32), wanted), distinct)
+            each = list(map(_hits, distinct, scores))
         return list(map(_located, islice(heapq.merge(*each, key=lambda hit: -hit.score), top)))
 
     def has(self, video: Video) -> bool:

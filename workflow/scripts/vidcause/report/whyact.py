@@ -23,7 +23,7 @@ def methods(figures: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _compared(clips: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The clips that an action's shares count: those both annotated and scored, or else those that are one of them."""
-    choices = ({"right", "chosen"}, {"right"}, {"chosen"}, set())
+    choices: tuple[set[str], ...] = ({"right", "chosen"}, {"right"}, {"chosen"}, set())
     subsets = ([clip for clip in clips if any(wanted <= row.keys() for row in clip["reasons"])] for wanted in choices)
     return next(filter(None, subsets), [])
 
