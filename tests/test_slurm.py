@@ -39,6 +39,10 @@ def test_the_profile_names_only_rules_that_exist():
 
 @pytest.mark.slurm
 def test_the_demo_gives_the_same_predictions_on_slurm_as_locally():
+    code = re.search(r"(?s)# my_method.py\n(.*?)```", (ROOT / "docs/extending.md").read_text())[1]
+    for side in ("cluster", "local"):  # with a method of the user's own
+        write_json(Path(side, "config.yaml"), {"changeit": {"methods": ["guided", "paper", "my_method:Drift"]}})
+        Path(side, "my_method.py").write_text(code)
     output = vidcause("run", METRICS, "--directory", "cluster", *SLURM, *demo_encoder())
     rules = set(re.findall(r"submitted with SLURM jobid .*/rule_(\w+)/", output))
     assert rules == {"embed_guides", "encode_videos", "score_relevance", "train_method", "run_baselines"}
@@ -47,6 +51,7 @@ def test_the_demo_gives_the_same_predictions_on_slurm_as_locally():
     vidcause("run", METRICS, "--directory", "local", "--cores", 4, *demo_encoder())
     metrics = read_json(Path("local", METRICS))
     assert metrics == read_json(Path("cluster", METRICS)) and len(metrics["categories"]) == 2
+    assert metrics["methods"]["my_method:Drift"]["state_precision"] is not None
     for name in metrics["categories"]:
         tables = [
             pd.read_parquet(f"{side}/results/changeit/{name}/predictions.parquet") for side in ("local", "cluster")
