@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import vidcause as api
-from inputs import CATEGORY, CHANGEIT, TINY, simulated_category
+from inputs import CATEGORY, CHANGEIT, SIMULATED, simulated_category
 from timing import best_of, compare, project, vidcause
 
 STAGES = {
@@ -30,7 +30,7 @@ def read_with_pandas(video_id: str) -> np.ndarray:
 
 def measure(count: int) -> None:
     settings = {"paper": {"epochs": 1, "warmup_epochs": 0}, "training": {"seeds": 1}}
-    with project({"encoder": TINY, "changeit": CHANGEIT | settings}):
+    with project({"encoder": SIMULATED, "changeit": CHANGEIT | settings}):
         print(f"{count:,} videos, {simulated_category(count):,} s")
         for stage, target in STAGES.items():
             print(f"    {stage:<60} {vidcause('run', target)}", flush=True)

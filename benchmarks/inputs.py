@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save_file
 
-from simulation import changeit_lengths, make_world, simulate
+from simulation import WIDTH, changeit_lengths, make_world, simulate
 from timing import test_data, vidcause
 from vidcause.changeit.encoding import Stages
 from vidcause.config.reading import enter_workdir
@@ -30,6 +29,7 @@ from support.videos import noise_video
 
 CATEGORY = Path("results/changeit/all")
 CHANGEIT = {"categories": "sheet.csv"}
+SIMULATED = "simulation:SimulatedEncoder"  # the encoder of `simulated_category`
 TINY = "tiny"  # an encoder with random weights, which lets the other stages show
 
 
@@ -81,11 +81,11 @@ def plant_features(videos: Iterable[tuple[Video, np.ndarray]]) -> None:
             append(rows)
 
 
-def simulated_category(count: int, width: int = 768) -> int:
+def simulated_category(count: int) -> int:
     """Videos of ChangeIt's lengths, half of them unrelated, as features and guides. Returns their seconds."""
     rng = np.random.default_rng(0)
-    world, lengths = make_world(rng, width), changeit_lengths(count, rng)
-    category(tiny=True)
+    world, lengths = make_world(rng, WIDTH), changeit_lengths(count, rng)
+    category()
 
     def video(number: int, length: int) -> tuple[Video, np.ndarray]:
         (file := Path(f"videos/{number}.mp4")).write_text(f"stands for video {number}")
@@ -94,7 +94,6 @@ def simulated_category(count: int, width: int = 768) -> int:
 
     plant_features(map(video, range(count), lengths.tolist()))
     vidcause("run", CATEGORY / "guides.safetensors")
-    save_file(world.guides, CATEGORY / "guides.safetensors")
     return int(lengths.sum())
 
 

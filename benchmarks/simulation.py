@@ -4,13 +4,16 @@ A second's features are its label's direction, on top of the video's own look, t
 shots now and then look like the object, and the descriptions point only roughly along the true directions.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vidcause.changeit.annotations import BACKGROUND
+from vidcause.media.encoders.base import Encoder
 
 SHOT_S = 8
+WIDTH = 768  # of `SimulatedEncoder`
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,17 @@ def make_world(rng: np.random.Generator, width: int = 64, vagueness: float = 3.5
     }
     guides["background"] = clutter + vagueness * directions(rng, len(clutter), width)
     return World(common, presence, phases, clutter, guides)
+
+
+class SimulatedEncoder(Encoder):
+    """Gives the workflow the guides of the world with seed 0. Its features are planted, so it sees no picture."""
+
+    def embed_pictures(self, pictures: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
+        """One phrase for each phase, then the background's."""
+        return np.vstack([*make_world(np.random.default_rng(0), WIDTH).guides.values()])
 
 
 def simulate(world: World, labels: np.ndarray, rng: np.random.Generator, contrast: float = 0.3) -> np.ndarray:

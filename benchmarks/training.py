@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import torch
 
-from inputs import CATEGORY, CHANGEIT, TINY, simulated_category
+from inputs import CATEGORY, CHANGEIT, SIMULATED, simulated_category
 from plain import training
 from simulation import changeit_lengths
 from timing import best_of, compare, plain, project, vidcause
@@ -27,7 +27,7 @@ def step(width: int) -> None:
 
 def whole(count: int) -> None:
     settings = {"paper": {"epochs": EPOCHS, "warmup_epochs": 1}, "training": {"seeds": 1}}
-    with project({"encoder": TINY, "changeit": CHANGEIT | settings}):
+    with project({"encoder": SIMULATED, "changeit": CHANGEIT | settings}):
         simulated_category(count)
         vidcause("run", CATEGORY / "relevance.parquet")
         baseline = plain("training", CATEGORY / "videos.parquet", EPOCHS)

@@ -48,7 +48,9 @@ def _episodes(opinion: Opinion, rows: np.ndarray, labels: np.ndarray, trust: flo
     """Those that are found, or else the likeliest; each with the probabilities of its seconds' labels."""
     likeliest, action = labels.argmax(1), _log_scores(opinion, labels)[:, 1]
     action[[0, -1]] = -np.inf  # no room for a state
-    likeliest[action.argmax()] = ACTION
+    if likeliest[best := action.argmax()] != ACTION:  # the picture has outvoted the chain
+        likeliest = _given_action(opinion.evidence, best).argmax(1)
+        likeliest[best] = ACTION
     spans = [(start, stop) for start, stop in _action_spans(likeliest) if action[start:stop].max() > -np.inf]
     chances = {
         span: confidence(opinion[start:stop], rows[start:stop], span[0] - start, span[1] - start, trust)
@@ -59,13 +61,19 @@ def _episodes(opinion: Opinion, rows: np.ndarray, labels: np.ndarray, trust: flo
     for (start, stop), span in zip(_stretches(likeliest, spans), spans, strict=True):
         # Once more through the chain, given that the action is this one, so that the states are its own.
         evidence = opinion.evidence[start:stop].copy()
-        evidence[span[0] - start + action[slice(*span)].argmax(), ACTION] += 50
         away = np.maximum(span[0] - np.arange(start, stop), np.arange(start, stop) - span[1]).clip(0)
         evidence[:, 1:] -= (1 - trust) * np.minimum(away[:, None] / FAR_S, 1) * ELSEWHERE
-        own = posteriors(evidence)
+        own = _given_action(evidence, span[0] - start + action[slice(*span)].argmax())
         shown = _shown(opinion[start:stop], own)
         episodes.append((Episode(start, stop, chances[span], shown), own))
     return episodes
+
+
+def _given_action(evidence: np.ndarray, second: np.intp) -> np.ndarray:
+    """The probability of each label, if this second is known to show the action."""
+    known = evidence.copy()
+    known[second, ACTION] += 50
+    return posteriors(known)
 
 
 def _action_spans(labels: np.ndarray) -> list[tuple[int, int]]:
