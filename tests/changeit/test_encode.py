@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 
 from support.videos import noise_video
+from support.workflow import QUICK_ENCODER
 from vidcause.changeit.encoding import Stages
 from vidcause.changeit.options import EncodeOptions
 from vidcause.corpus.sources import local_video
@@ -25,3 +26,10 @@ def test_the_motion_filter_drops_static_videos_and_a_new_threshold_needs_no_file
     for video in videos:
         Path(video.path).unlink()
     assert [video.status for video in stages(-0.99).run(videos)] == ["dropped", "dropped"]
+
+
+def test_a_video_that_the_listing_drops_shows_nothing_of_an_earlier_run():
+    options = EncodeOptions(precision="auto", copies=0, max_duration_s=None, motion=None)
+    stages, video = Stages([fetch_model(QUICK_ENCODER)], options), local_video(noise_video(Path("a.mp4")))
+    assert stages.run([video])[0].duration_s == 6
+    assert stages.run([dropped := video.marked("dropped", "over max_videos")]) == [dropped]

@@ -28,9 +28,9 @@ rule extract_triplets:
         manifest=FRAMES,
     log:
         "results/logs/changeit/{category}/extract_triplets.log",
+    threads: ALL_CORES
     params:
         not_found=CONFIG.changeit.export_not_found,
-    threads: ALL_CORES
     script:
         JOB
 

@@ -61,7 +61,8 @@ def read_text(path: Path, max_mb: int = 50) -> str:
     trace.reads(path)
     if path.stat().st_size > max_mb * 1_000_000:
         raise UserError(f"{path} is larger than the limit of {max_mb} MB for this kind of file.")
-    text = UnicodeDammit(path.read_bytes() or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    content = path.read_bytes()
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
     return io.StringIO(text, newline=None).read()
 
 

@@ -128,6 +128,7 @@ def _joined(listed: list[Explanation], stated: list[Statement], words: list[Word
 def _words(space: Workspace) -> tuple[list[Word], float | None]:
     """From the captions, or else from the sound, with the video's duration. No picture is downloaded."""
     speech_model = space.config.whyact.speech_model
+    duration_s: float | None
     if space.video.path:
         duration_s, captions = measure_duration(Path(space.video.path)), find_captions(Path(space.video.path))
     else:

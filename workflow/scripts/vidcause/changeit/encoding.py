@@ -26,11 +26,13 @@ class Stages:
 
     def judge(self, video: Video) -> Video:
         """Apply each filter whose measurement is there."""
+        if video.status != "kept":  # a clean run would not have measured it
+            return video
         measured = self.duration.recall(video)
         video = replace(video, duration_s=measured.get("value", video.duration_s))
-        if video.status == "kept" and (reason := too_long(video.duration_s, self.options.max_duration_s)):
+        if reason := too_long(video.duration_s, self.options.max_duration_s):
             return video.marked("dropped", reason)  # by its listing, so before any download
-        if video.status == "kept" and measured and count_seconds(measured["value"]) < MIN_SECONDS:
+        if measured and count_seconds(measured["value"]) < MIN_SECONDS:
             return video.marked("dropped", TOO_SHORT)
         for measurement in self.measurements:
             video = measurement.judge(video)

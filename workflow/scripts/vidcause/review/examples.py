@@ -24,7 +24,7 @@ class Conflict(Exception):
 
 
 def marks_of(labels: Labels | None) -> Marks:
-    return labels and [(NAMES[span.label], span.start_s, span.stop_s) for span in labels.spans]
+    return [(NAMES[span.label], span.start_s, span.stop_s) for span in labels.spans] if labels else None
 
 
 def as_labels(marks: Marks) -> Labels | None:

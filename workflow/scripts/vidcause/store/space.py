@@ -61,7 +61,7 @@ class _Sources:
         if key in self.keys:
             return True
         record = read_record(self.downloads / kind / f"{key}.json")
-        return "file" in record and (stamp(self.downloads / kind / record["file"]) or [None])[0] == record["size"]
+        return "file" in record and (stamp(self.downloads / kind / record["file"]) or [-1])[0] == record["size"]
 
 
 def _files(folder: Path) -> Iterator[tuple[Path, int]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import av
 from av.stream import Discard, Disposition
 from av.subtitles.stream import SubtitleStream
+from av.subtitles.subtitle import AssSubtitle
 
 from vidcause.corpus.captions.names import ENGLISH
 from vidcause.corpus.captions.screens import Screen
@@ -30,7 +31,7 @@ def track_screens(video: Path) -> Iterator[Screen]:
             if packet.pts is not None and packet.time_base:
                 start_s = float(packet.pts * packet.time_base) - zero_s
                 end_s = start_s + float((packet.duration or 0) * packet.time_base)
-                for event in packet.decode():
+                for event in (event for event in packet.decode() if isinstance(event, AssSubtitle)):
                     text = event.ass.decode(errors="replace").split(",", 8)[-1]  # after its style and margins
                     yield Screen(max(start_s, 0), end_s, substation_lines(text))
 

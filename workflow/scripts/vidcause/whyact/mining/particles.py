@@ -14,8 +14,8 @@ def find_actions(words: Sequence[str], actions: Collection[str] | None, among: S
     if actions is None:
         return find_verbs(words, None, among)
     endings: dict[str, list[list[str]]] = {}
-    for verb, *rest in sorted(map(str.split, actions), key=len, reverse=True):
-        endings.setdefault(verb, []).append(rest)
+    for lemma, *rest in sorted(map(str.split, actions), key=len, reverse=True):
+        endings.setdefault(lemma, []).append(rest)
     found = []
     for verb in find_verbs(words, endings, among):
         said = (rest for rest in endings[verb.lemma] if not rest or _follows(words, verb.position, rest))

@@ -112,7 +112,8 @@ def _is_verb(token: Token) -> bool:
 
 
 def _next_in_chain(verb: Token, stop: int) -> Token | None:
-    lemma, between = verb.lemma_.lower(), []
+    lemma = verb.lemma_.lower()
+    between: list[Any] = []
     for token in verb.doc[verb.i + 1 : min(stop, verb.i + 7)]:
         if _is_verb(token) and token.dep_ != "amod":
             return token if _hands_on(verb, lemma, between, token) else None

@@ -27,7 +27,7 @@ def name_groups(reasons: Sequence[str], embed: Embed, min_cosine: float) -> list
     def known(some: Sequence[str]) -> np.ndarray:
         return np.array([vectors[text] for text in some])
 
-    names = {}
+    names: dict[str, str] = {}
     for group in cluster_reasons({text: counts[text] for text in texts[:MAX_CLUSTERED]}, known, min_cosine):
         closeness = known(group) @ (known(group).T @ [counts[text] for text in group])
         names |= dict.fromkeys(group, group[int(closeness.round(4).argmax())])  # of equals, the shortest
