@@ -25,9 +25,9 @@ from timing import test_data
 from vidcause.media.words import Word
 from vidcause.models import fetch_model
 from vidcause.whyact.statements.asking import BOTH_AGREE, MODEL_ALONE, ask_statements
-from vidcause.whyact.statements.chat import open_chat
 from vidcause.whyact.statements.find import Ask, find_statements, judge_candidates
-from vidcause.whyact.statements.judging import Opinion
+from vidcause.whyact.statements.judging import Reading
+from vidcause.whyact.statements.opening import open_chat
 from vidcause.whyact.statements.reader import Reader
 from vidcause.whyact.statements.settings import LanguageModel, Statements
 
@@ -53,7 +53,7 @@ def pairs_of(statements: list, least: float = SETTINGS.min_confidence) -> list[P
 
 
 def patterns_alone(texts: list[str]) -> list[Pair]:
-    return pairs_of(find_statements(timed(texts), lambda queries: [Opinion(0, 0, 0)] * len(queries)), 0)
+    return pairs_of(find_statements(timed(texts), lambda queries: [Reading(0, 0, 0)] * len(queries)), 0)
 
 
 METHODS: dict[str, Method] = {

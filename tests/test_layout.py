@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 
 from support.workflow import ROOT
 
@@ -50,9 +51,25 @@ def test_imports_point_one_way():
     assert [(one, other) for one, other in packages if one != other and LEVELS[other] >= LEVELS[one]] == []
 
 
+def test_no_module_or_folder_is_in_a_cycle():
+    folders = {}
+    for name, others in GRAPH.items():
+        for other in others:
+            one, two = (MODULES[module].parent for module in (name, other))
+            if one.parent == two.parent and one != two:
+                folders.setdefault(one, set()).add(two)
+    for graph in (GRAPH, folders):
+        assert len(list(TopologicalSorter(graph).static_order())) >= len(graph)
+
+
 def test_each_rule_has_a_job_of_its_name_that_nothing_imports():
     rules = "\n".join(file.read_text() for file in ROOT.glob("workflow/rules/*.smk"))
     scripted = re.findall(r"(?m)^(?:rule|checkpoint) (\w+):\n(?:    .*\n)*?    script:", rules)
     jobs = [name for name in MODULES if re.search(r"\bjobs\.", name)]
     assert sorted(job.rpartition(".")[2] for job in jobs) == sorted(scripted)
     assert not set(jobs) & set().union(*GRAPH.values())
+
+
+def test_each_class_name_has_one_meaning():
+    names = [name for file in MODULES.values() for name in re.findall(r"(?m)^class ([A-Z]\w+)", file.read_text())]
+    assert sorted({name for name in names if names.count(name) > 1}) == []

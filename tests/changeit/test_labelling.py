@@ -12,7 +12,7 @@ from support.videos import noise_video
 from support.workflow import jobs_run, snakemake
 from vidcause.changeit.annotations import read_labels
 from vidcause.changeit.jobs import export_video_tasks, import_video_labels, sample_videos
-from vidcause.changeit.labelling.settings import Labelling
+from vidcause.changeit.labelling.settings import VideoLabelling
 from vidcause.changeit.sheet import Category
 from vidcause.errors import UserError
 from vidcause.files import read_json
@@ -39,7 +39,7 @@ def task(video_id, *answers, **changes):
 
 def imported(*exported):
     Path("export.json").write_text(json.dumps(exported))
-    import_video_labels.main([Path("export.json")], Labelling().folder, Path("imported.json"))
+    import_video_labels.main([Path("export.json")], VideoLabelling().folder, Path("imported.json"))
     return {file.name: "".join(map(str, read_labels(file))) for file in FOLDER.iterdir()}
 
 

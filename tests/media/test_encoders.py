@@ -16,7 +16,7 @@ from vidcause.changeit.scenes import Scene, draw_apple, draw_juice
 from vidcause.changeit.similarity import unit
 from vidcause.errors import UserError
 from vidcause.media.encoders import pretrained
-from vidcause.media.encoders.clip import Clip
+from vidcause.media.encoders.clip import ClipEncoder
 from vidcause.media.encoders.families import open_encoder
 from vidcause.media.encoders.siglip import Siglip
 from vidcause.media.encoders.towers import ImageTower
@@ -96,7 +96,7 @@ def test_auto_takes_int8_only_for_a_base_siglip_on_the_cpu(tiny_encoder, monkeyp
 @pytest.mark.parametrize("name", ["tiny", SIGLIP])
 def test_the_converted_text_tower_equals_transformers(name, tiny_encoder):
     encoder = open_encoder(fetch_model(tiny_encoder if name == "tiny" else name))
-    ours, theirs = encoder.open_text_tower(), Clip.open_text_tower(encoder)
+    ours, theirs = encoder.open_text_tower(), ClipEncoder.open_text_tower(encoder)
     for text in ("it's a  crème brûlée (peeled)! 🍎", "word " * 100):
         np.testing.assert_allclose(ours(text), theirs(text), atol=1e-3, rtol=1e-3)
 

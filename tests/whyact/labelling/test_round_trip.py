@@ -18,7 +18,7 @@ from vidcause.whyact.labelling.agreement import fleiss_kappa
 from vidcause.whyact.labelling.answers import Annotated, Answer
 from vidcause.whyact.labelling.dataset import dev_videos, import_exports, published
 from vidcause.whyact.labelling.tasks import CONFIG, task_data
-from vidcause.whyact.mining.settings import Labelling
+from vidcause.whyact.mining.settings import ClipLabelling
 
 REASONS = ["dirty", "guests", "<b>saves</b> $5"]
 
@@ -26,7 +26,7 @@ REASONS = ["dirty", "guests", "<b>saves</b> $5"]
 def data(number):
     clip = {"clip_id": f"c{number}", "video_id": f"v{number}", "action": "clean", "path": "results/a.mp4"}
     clip |= {"sentence_before": "", "sentence": "I clean", "sentence_after": "now", "verb_offset": 2}
-    return task_data(clip | {"start_s": 4.4, "end_s": 3723.0, "reasons": REASONS}, Labelling().media_url)
+    return task_data(clip | {"start_s": 4.4, "end_s": 3723.0, "reasons": REASONS}, ClipLabelling().media_url)
 
 
 def annotation(user, reasons, *write_ins):
@@ -48,8 +48,8 @@ def write_export(*clips):
 def run(*clips):
     """The figures, and the clips by video. Texts are alike if they share their first letter."""
     write_export(*clips)
-    figures = import_exports(Labelling(exports="export.json"), lambda ts: np.eye(128)[[ord(t[0]) for t in ts]], 0.6)
-    files = sorted(Labelling().folder.iterdir())
+    figures = import_exports(ClipLabelling(exports="export.json"), lambda ts: np.eye(128)[[ord(t[0]) for t in ts]], 0.6)
+    files = sorted(ClipLabelling().folder.iterdir())
     return figures, {clip["video"]: clip for file in files for clip in json.loads(file.read_bytes())["clean"]}
 
 
@@ -99,7 +99,7 @@ def test_a_write_in_needs_three_votes_and_must_be_new():
 
 def test_existing_annotations_are_never_replaced():
     assert run(AGREED, AGREED) == run(AGREED, AGREED)
-    dev, test = sorted(Labelling().folder.iterdir())
+    dev, test = sorted(ClipLabelling().folder.iterdir())
     dev.unlink()
     test.write_text("my own")
     with pytest.raises(UserError, match=r"test\.json exists"):

@@ -14,7 +14,7 @@ from vidcause.models import fetch_model
 from vidcause.whyact.clip import Clip
 from vidcause.whyact.statements import server as client
 from vidcause.whyact.statements.asking import BOTH_AGREE, MODEL_ALONE, TASK, ask_statements
-from vidcause.whyact.statements.chat import open_chat
+from vidcause.whyact.statements.opening import open_chat
 from vidcause.whyact.statements.settings import KEY_VARIABLE, LanguageModel
 from vidcause.whyact.statements.signal import choose_reasons
 from vidcause.whyact.statements.statement import Statement

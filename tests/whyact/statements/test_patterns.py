@@ -4,14 +4,14 @@ import pytest
 
 from vidcause.media.words import Word
 from vidcause.whyact.statements.find import find_statements
-from vidcause.whyact.statements.judging import Opinion
+from vidcause.whyact.statements.judging import Reading
 
 
 def timed(text, start_s=0):
     return [Word(word, start_s + n / 3, start_s + (n + 1) / 3) for n, word in enumerate(text.split())]
 
 
-def proposed(words, opinion=Opinion(0, 0, 0)):  # noqa: B008
+def proposed(words, opinion=Reading(0, 0, 0)):  # noqa: B008
     return find_statements(words, lambda queries: [opinion] * len(queries))
 
 
@@ -79,7 +79,7 @@ def test_nothing_is_explained_across_a_long_silence():
 
 def test_the_readers_doubt_lowers_the_confidence():
     words = timed("the sink was disgusting so i scrubbed it")
-    assert proposed(words, Opinion(-10, -5, 0))[0].confidence < 0.5 < proposed(words, Opinion(5, 0, 0))[0].confidence
+    assert proposed(words, Reading(-10, -5, 0))[0].confidence < 0.5 < proposed(words, Reading(5, 0, 0))[0].confidence
 
 
 def test_any_run_of_words_gives_only_exact_quotes():

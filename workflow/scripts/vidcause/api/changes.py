@@ -58,7 +58,7 @@ class Moment(Phase):
 
 
 @dataclass(frozen=True)
-class Occurrence:
+class LocatedOccurrence:
     """One time that the change happens. A phase that is not shown is None."""
 
     initial: Phase | None
@@ -79,7 +79,7 @@ class Change:
     score: float  # equation 12
     confidence: float  # that the video shows the change at all, from 0 to 1
     found: bool  # if not, the three moments are only the best that there are
-    occurrences: list[Occurrence]  # in order of time
+    occurrences: list[LocatedOccurrence]  # in order of time
     scores: np.ndarray = field(repr=False, compare=False)  # seconds × (initial, action, end)
     evidence: np.ndarray = field(repr=False, compare=False)  # the same, before any ordering
 
@@ -192,9 +192,9 @@ def _times(row: dict[str, Any], state: str) -> tuple[int, int, int]:
     return row[f"{state}_s"], row[f"{state}_start_s"], row[f"{state}_stop_s"]
 
 
-def _occurrence(row: dict[str, Any]) -> Occurrence:
+def _occurrence(row: dict[str, Any]) -> LocatedOccurrence:
     initial, action, end = (None if row[f"{state}_s"] is None else Phase(*_times(row, state)) for state in STATES)
-    return Occurrence(initial, action, end, row["confidence"])
+    return LocatedOccurrence(initial, action, end, row["confidence"])
 
 
 def _descriptions(*states: Phrases) -> dict[str, tuple[str, ...]]:

@@ -16,8 +16,8 @@ from vidcause.whyact.mining.base_forms import check_base_forms
 from vidcause.whyact.mining.mentions import Mention, find_mentions, within
 from vidcause.whyact.mining.transcripts import NO_SPEECH_MODEL, check_words
 from vidcause.whyact.settings import WhyAct
-from vidcause.whyact.statements.chat import open_chat
 from vidcause.whyact.statements.finder import Finder
+from vidcause.whyact.statements.opening import open_chat
 from vidcause.whyact.statements.statement import Statement
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from vidcause.changeit.labelling.settings import Labelling
+from vidcause.changeit.labelling.settings import VideoLabelling
 from vidcause.changeit.methods import DEFAULT, METHODS
 from vidcause.corpus.filters import own_filters
 from vidcause.errors import UserError
@@ -97,7 +97,7 @@ class ChangeIt(WithMethods):
     """Export clips only of the occurrences that are at least this confident."""
     relevance: Relevance = Relevance()
     training: Training = Training()
-    labelling: Labelling = Labelling()
+    labelling: VideoLabelling = VideoLabelling()
     ablations: dict[Name, dict[str, Any] | None] = Field(default_factory=_ablations)
     """Named overrides of this config. Names that share their first word share a plot; `null` switches one off."""
 

@@ -12,7 +12,7 @@ from vidcause.paths import expand_home
 from vidcause.progress import exit_quickly, start_logging
 
 if TYPE_CHECKING:
-    from vidcause.api.changes import Change, Occurrence
+    from vidcause.api.changes import Change, LocatedOccurrence
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -73,7 +73,7 @@ def _describe(change: "Change") -> None:
     print(f"{change.video_id} ({change.duration_s:.0f} s), {how}")
     if not change.found:
         print("Not found. The closest seconds are:")
-    answers: list[Change | Occurrence] = [*change.occurrences] or [change]
+    answers: list[Change | LocatedOccurrence] = [*change.occurrences] or [change]
     for number, answer in enumerate(answers, 1):
         if len(answers) > 1:
             print(f"Occurrence {number} of {len(answers)}")

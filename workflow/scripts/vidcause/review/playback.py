@@ -9,7 +9,7 @@ from PIL import Image
 
 from vidcause.media.video.clips import write_copy
 from vidcause.media.video.container import footage_streams, open_media, video_stream
-from vidcause.media.video.ffmpeg import Span, add_sound
+from vidcause.media.video.ffmpeg import Stretch, add_sound
 from vidcause.media.video.isolate import call_each
 from vidcause.media.video.stills import read_pictures
 from vidcause.media.video.timeline import read_timeline
@@ -59,4 +59,4 @@ def _convert(task: tuple[Path, Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         picture = Path(scratch, "picture.mp4")
         write_copy(source, timeline, -timeline.start_s, length_s, COPY_FPS, COPY_SIDE, picture)
-        add_sound(picture, source, target, Span(0, length_s, can_seek=not timeline.jumps))
+        add_sound(picture, source, target, Stretch(0, length_s, can_seek=not timeline.jumps))

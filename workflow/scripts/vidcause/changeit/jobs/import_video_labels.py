@@ -36,14 +36,14 @@ class Range(BaseModel):
     end: int = Field(ge=0)
 
 
-class Region(BaseModel):
+class TimelineRegion(BaseModel):
     ranges: list[Range]
     timelinelabels: tuple[Literal["initial state", "action", "end state"]]
 
 
 def labels_of(annotation: Annotation, seconds: int, source: str) -> np.ndarray:
     """One a second. Where ranges overlap, as neighbours drawn by hand do, the one that starts later wins."""
-    regions = [_parse(Region, value, source) for value in annotation.values("labels")]
+    regions = [_parse(TimelineRegion, value, source) for value in annotation.values("labels")]
     if not regions:
         raise UserError(f"{source} has nothing in the control 'labels'. Use the config.xml that came with the tasks.")
     spans = [

@@ -7,7 +7,7 @@ from pydantic import Field
 from vidcause.settings import Location, Many, Settings
 
 
-class Labelling(Settings):
+class VideoLabelling(Settings):
     videos: int = Field(30, ge=1)
     """Videos to sample from each category. A larger sample contains the smaller one."""
     seed: int = 0

@@ -14,7 +14,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from vidcause.cli.run.watch import Row, Watch
+from vidcause.cli.run.watch import Bar, Watch
 from vidcause.progress import log
 
 FIRST_LINE_S, LONGEST_GAP_S = 60, 900  # without a terminal, the gap between lines doubles from one to the other
@@ -72,7 +72,7 @@ def _show(watch: Watch, console: Console, ended: threading.Event) -> None:
                 console.print(time.strftime("%H:%M"), "; ".join(parts), soft_wrap=True)
 
 
-def _left(row: Row) -> str:
+def _left(row: Bar) -> str:
     return "waiting" if not row.is_running else "running" if row.left_s is None else f"{duration(row.left_s)} left"
 
 

@@ -46,7 +46,7 @@ class Stage:
     busy_s: float = 0  # with a job running
 
 
-class Row(NamedTuple):
+class Bar(NamedTuple):
     name: str
     share: float  # that is done
     is_running: bool
@@ -102,7 +102,7 @@ class Watch:
                 self._told.add(line)
                 self.news.append(line)
 
-    def look(self) -> tuple[list[Row], list[str]]:
+    def look(self) -> tuple[list[Bar], list[str]]:
         """The stages that are under way, and the news."""
         with self._lock:
             now, fractions = time.monotonic(), defaultdict[str, float](float)
@@ -116,7 +116,7 @@ class Watch:
                 if rule in fractions or 0 < done < total:
                     share = min(1, done / max(total, 1))
                     left_s = stage.busy_s * (1 - share) / share if share else None
-                    rows.append(Row(rule.replace("_", " ").capitalize(), share, rule in fractions, left_s))
+                    rows.append(Bar(rule.replace("_", " ").capitalize(), share, rule in fractions, left_s))
             news, self.news, self._looked = self.news, [], now
             return rows, news
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 
-class Clip(Pretrained):
+class ClipEncoder(Pretrained):
     padding: str | bool = False
 
     @classmethod

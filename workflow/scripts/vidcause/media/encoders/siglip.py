@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from vidcause.cores import job_cores
 from vidcause.files import read_json
-from vidcause.media.encoders.clip import Clip
+from vidcause.media.encoders.clip import ClipEncoder
 from vidcause.media.runtime.cache import converted
 from vidcause.media.runtime.session import Unconvertible, open_session
 from vidcause.models import Model
@@ -23,7 +23,7 @@ BASE_WIDTH = 768
 WORDS, POSITIONS = (f"text_model.embeddings.{kind}_embedding.weight" for kind in ("token", "position"))
 
 
-class Siglip(Clip):
+class Siglip(ClipEncoder):
     padding = "max_length"  # it learnt from text padded to its full length, and pools the last position
 
     @classmethod

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from vidcause.media.encoders.clip import Clip
+from vidcause.media.encoders.clip import ClipEncoder
 from vidcause.models import Model
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 
-class XClip(Clip):
+class XClip(ClipEncoder):
     @classmethod
     def fits(cls, model: Model) -> bool:
         return model.config.get("model_type") == "xclip"

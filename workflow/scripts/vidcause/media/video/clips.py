@@ -9,7 +9,7 @@ import numpy as np
 
 from vidcause.media.video.display import Pictures, upright_size
 from vidcause.media.video.drawing import write_video
-from vidcause.media.video.ffmpeg import Span, add_sound
+from vidcause.media.video.ffmpeg import Stretch, add_sound
 from vidcause.media.video.frames import read_frames
 from vidcause.media.video.timeline import Timeline
 
@@ -23,7 +23,7 @@ def cut_clip(source: Path, timeline: Timeline, start_s: float, end_s: float, tar
     with tempfile.TemporaryDirectory() as scratch:
         picture = Path(scratch, "picture.mp4")
         write_copy(source, timeline, start_s - timeline.start_s, end_s - start_s, fps, LONGEST_SIDE, picture)
-        add_sound(picture, source, target, Span(start_s, end_s, can_seek=not timeline.jumps))
+        add_sound(picture, source, target, Stretch(start_s, end_s, can_seek=not timeline.jumps))
 
 
 def write_copy(

@@ -38,7 +38,7 @@ INDEXED = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm"})
 SAMPLES, SAMPLE_S = 30, 10  # how much of a long track is searched for a voice
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of a player's clock."""
 
     start_s: float
@@ -64,7 +64,7 @@ def extract_sound(source: Path, target: Path, rate: int) -> None:
     _write(target, [sound.speech()], sound, format="s16le", ac=1, ar=rate)
 
 
-def add_sound(picture: Path, source: Path, target: Path, span: Span | None = None) -> None:
+def add_sound(picture: Path, source: Path, target: Path, span: Stretch | None = None) -> None:
     """An MP4 of a picture and of another file's speech, if that has any sound."""
     sound = Sound(source, span)
     streams = [
@@ -78,7 +78,7 @@ def add_sound(picture: Path, source: Path, target: Path, span: Span | None = Non
 class Sound:
     """A file's sound tracks, or a span of them, on a player's clock."""
 
-    def __init__(self, path: Path, span: Span | None = None) -> None:
+    def __init__(self, path: Path, span: Stretch | None = None) -> None:
         self.path, self.span = path, span
         start_s = span.start_s if span else 0
         # Without an index, a seek lands on the keyframe after its goal, so it aims early and decodes the rest.

@@ -7,11 +7,11 @@ from vidcause.files import write_json
 from vidcause.models import read_model
 from vidcause.progress import log
 from vidcause.whyact.labelling.dataset import import_exports
-from vidcause.whyact.mining.settings import Labelling
+from vidcause.whyact.mining.settings import ClipLabelling
 from vidcause.whyact.mining.similar import embedder
 
 
-def main(settings: Labelling, model: Path, min_cosine: float, out: Path) -> None:
+def main(settings: ClipLabelling, model: Path, min_cosine: float, out: Path) -> None:
     figures = import_exports(settings, embedder(read_model(model)), min_cosine)
     write_json(out, figures)
     trace.expects(settings.folder / name for name in ("dev.json", "test.json"))

@@ -9,8 +9,8 @@ from vidcause.models import read_model
 from vidcause.progress import Progress
 from vidcause.store.stages import Store
 from vidcause.whyact.mining.vlog import read_vlogs
-from vidcause.whyact.statements.chat import open_chat
 from vidcause.whyact.statements.finder import Finder
+from vidcause.whyact.statements.opening import open_chat
 from vidcause.whyact.statements.settings import LanguageModel
 from vidcause.whyact.statements.statement import Statement
 

@@ -11,7 +11,7 @@ from vidcause.whyact.clipset import ClipSet
 from vidcause.whyact.methods import METHODS
 from vidcause.whyact.methods.base import Context, measure
 from vidcause.whyact.score_files import write_scores
-from vidcause.whyact.statements.chat import open_chat
+from vidcause.whyact.statements.opening import open_chat
 from vidcause.whyact.statements.settings import LanguageModel
 from vidcause.whyact.visual.descriptions import read_descriptions, read_sights, unseen_clips
 

@@ -12,7 +12,7 @@ from vidcause.whyact.clip import NO_REASON
 from vidcause.whyact.labelling.agreement import agreement, majority
 from vidcause.whyact.labelling.answers import Annotated, read_answers
 from vidcause.whyact.labelling.write_ins import count_write_ins, new_reasons, with_reasons
-from vidcause.whyact.mining.settings import Labelling
+from vidcause.whyact.mining.settings import ClipLabelling
 from vidcause.whyact.mining.similar import Embed
 
 
@@ -66,7 +66,7 @@ def write_new(files: dict[Path, Any]) -> None:
             write_json(path, content)
 
 
-def import_exports(settings: Labelling, embed: Embed, min_cosine: float) -> dict[str, Any]:
+def import_exports(settings: ClipLabelling, embed: Embed, min_cosine: float) -> dict[str, Any]:
     """Write the two files, and return the figures."""
     everything = read_answers(settings.exports)
     items = [item for item in everything if len(item.answers) >= settings.min_annotators]

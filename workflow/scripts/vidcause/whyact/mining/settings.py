@@ -59,7 +59,7 @@ class Proposal(Settings):
     """An action needs this many candidate clips in the vlogs."""
 
 
-class Labelling(Settings):
+class ClipLabelling(Settings):
     incidental = ("media_url",)  # to the import
 
     media_url: str = "/data/local-files/?d="
@@ -87,4 +87,4 @@ class Mining(Settings):
     clips: Clips = Clips()
     similarity: Similarity = Similarity()
     proposal: Proposal = Proposal()
-    labelling: Labelling = Labelling()
+    labelling: ClipLabelling = ClipLabelling()

@@ -8,11 +8,9 @@ from typing import Any
 
 from vidcause.errors import UserError
 from vidcause.files import digest, read_record, write_json
-from vidcause.models import Model
 from vidcause.paths import RESULTS
 from vidcause.progress import log
 from vidcause.store.stages import Store
-from vidcause.whyact.statements.settings import LanguageModel
 
 Messages = list[dict[str, str]]
 Complete = Callable[[Messages, dict[str, Any]], str]  # also given the answer's JSON schema; "" is a refusal
@@ -21,7 +19,7 @@ THOUGHTS = re.compile(r"<think>.*?</think>", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Task:
+class Prompt:
     instructions: str
     examples: Sequence[tuple[dict[str, Any], list[Any]]]  # data, and its answer
     key: str  # an answer is a list under this key
@@ -51,7 +49,7 @@ class Chat:
         self.complete, self.name, self.identity = complete, name, identity
         self.usable = self.unusable = 0
 
-    def ask(self, task: Task, data: dict[str, Any]) -> list[Any] | None:
+    def ask(self, task: Prompt, data: dict[str, Any]) -> list[Any] | None:
         """None if the model refuses, or answers in another form."""
         messages = task.messages(data)
         path = Store("replies", **self.identity).path(digest(messages)) if RESULTS.is_dir() else None
@@ -82,17 +80,3 @@ def _list_in(reply: str, key: str) -> list[Any] | None:
     except (ValueError, RecursionError):
         return None
     return value[key] if isinstance(value.get(key), list) else None
-
-
-def open_chat(settings: LanguageModel, model: Model | None = None) -> Chat | None:
-    """`model` is the fetched one of `settings.local_models`."""
-    if settings.address:
-        from vidcause.whyact.statements.server import Server
-
-        identity = {"address": settings.address, "name": settings.name}
-        return Chat(Server(settings), f"The model at {settings.address}", identity)
-    if model:
-        from vidcause.whyact.statements.local import LocalModel  # torch takes seconds to import
-
-        return Chat(LocalModel(model), f"The model '{model.name}'", {**model.recipe})
-    return None

@@ -5,22 +5,22 @@ from typing import Any, NamedTuple
 
 from vidcause.media.words import Word
 from vidcause.whyact.statements import judging
-from vidcause.whyact.statements.judging import Opinion, Query
+from vidcause.whyact.statements.judging import Query, Reading
 from vidcause.whyact.statements.patterns import find_candidates
-from vidcause.whyact.statements.reading import Passage, read_passages
-from vidcause.whyact.statements.spans import Candidate, Span
+from vidcause.whyact.statements.reading import ParsedPassage, read_passages
+from vidcause.whyact.statements.spans import Pairing, Span
 from vidcause.whyact.statements.statement import Statement, without_repeats
 
-Ask = Callable[[Sequence[Query]], Sequence[Opinion]]
+Ask = Callable[[Sequence[Query]], Sequence[Reading]]
 # With no full stop to end it, a reason this long has often run on into the next sentence.
 RUN_ON_TOKENS = 15
 MIN_CUT_TOKENS = 5
 
 
 class Judged(NamedTuple):
-    passage: Passage
-    candidate: Candidate
-    opinion: Opinion
+    passage: ParsedPassage
+    candidate: Pairing
+    opinion: Reading
 
     @property
     def features(self) -> dict[str, float]:
@@ -58,7 +58,7 @@ def as_statement(judged: Judged) -> Statement:
     )
 
 
-def _without_run_on(doc: Any, reason: Span, opinion: Opinion) -> Span:
+def _without_run_on(doc: Any, reason: Span, opinion: Reading) -> Span:
     first, stop = reason
     ends_well = stop < len(doc) and doc[stop].is_punct
     kept = sum(token.idx - doc[first].idx < opinion.characters for token in doc[first:stop])

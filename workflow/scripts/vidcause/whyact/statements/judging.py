@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from vidcause.whyact.statements.spans import Candidate
+from vidcause.whyact.statements.spans import Pairing
 
 CONTEXT_BEFORE, CONTEXT_AFTER = 3, 6  # tokens that the reader sees beside the pair
 QUESTION_TOKENS = 7
@@ -36,13 +36,13 @@ class Query(NamedTuple):
     after: str
 
 
-class Opinion(NamedTuple):
+class Reading(NamedTuple):
     margin: float  # by which the reason beats "no answer"
     log_share: float  # the reason's, of all answers
     characters: float  # of the reason that the reader would quote
 
 
-def query(doc: Any, candidate: Candidate) -> Query:
+def query(doc: Any, candidate: Pairing) -> Query:
     doing, (first, stop) = candidate.doing, candidate.link.reason
     subject, negation = doc[candidate.clause.body : doing.first], "not" * (doing.negation is not None)
     who = subject.text if doing.is_chief and 0 < len(subject) <= 4 and subject[0].lower_ != "i" else "I"
@@ -56,7 +56,7 @@ def query(doc: Any, candidate: Candidate) -> Query:
     return Query(" ".join(filter(None, parts)) + "?", before, doc[first:stop].text, after)
 
 
-def features(doc: Any, candidate: Candidate, opinion: Opinion) -> dict[str, float]:
+def features(doc: Any, candidate: Pairing, opinion: Reading) -> dict[str, float]:
     doing, reason = candidate.doing, doc[slice(*candidate.link.reason)]
     between = doc[doing.verb.i + 1 : reason.start]
     return {

@@ -8,7 +8,7 @@ from typing import Any
 from vidcause.whyact.statements.clauses import CONNECTIVES, FINITE, PERSONS, STOPS, SUBORDINATORS
 from vidcause.whyact.statements.doings import BEFORE_INFINITIVE, NEGATIONS, Doing
 from vidcause.whyact.statements.reading import Token, word_set
-from vidcause.whyact.statements.spans import PEOPLE, THINGS, Candidate, Link, Text
+from vidcause.whyact.statements.spans import PEOPLE, THINGS, Link, Pairing, Text
 
 # "to" after these completes them, and gives no purpose: "ask him to go", "a way to go".
 TAKES_OBJECT_AND_INFINITIVE = word_set(
@@ -40,13 +40,13 @@ FUTURE = word_set("be go to will do also help")
 PRESENTING = word_set("let show share talk tell link jump move start mention say teach explain speak ask")
 
 
-def find_candidates(doc: Any) -> list[Candidate]:
+def find_candidates(doc: Any) -> list[Pairing]:
     text = Text(doc)
     patterns = (because, because_of, the_reason, so_that, so, that_is_why, purpose, for_a_good, deserved, benefit)
     return [found for number in range(len(text.clauses)) for pattern in patterns for found in pattern(text, number)]
 
 
-def because(text: Text, number: int) -> Iterator[Candidate]:
+def because(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I clean because it is dirty", "I clean. That's because …" and "since it is dirty I clean"."""
     clause = text.clauses[number]
     marker = next((word for word in ("because", "since") if word in clause.opener), None)
@@ -85,7 +85,7 @@ def _tells_when(text: Text, number: int) -> bool:
     return of_age or not was_so or not {"have", "has", "'ve", "been"}.isdisjoint(before)
 
 
-def because_of(text: Text, number: int) -> Iterator[Candidate]:
+def because_of(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I stay in because of the rain" and "I bring a coat in case it rains"."""
     clause = text.clauses[number]
     for index in range(clause.first, clause.stop - 1):
@@ -101,7 +101,7 @@ def because_of(text: Text, number: int) -> Iterator[Candidate]:
                 yield from text.looking_back(number, index, link)
 
 
-def the_reason(text: Text, number: int) -> Iterator[Candidate]:
+def the_reason(text: Text, number: int) -> Iterator[Pairing]:
     """As in "the reason I clean is that it is dirty"."""
     clause, doings = text.clauses[number], text.doings[number]
     if text.words(clause.first - 1, clause.first) not in (["reason"], ["reasons"]) or len(doings) < 2:
@@ -127,7 +127,7 @@ def _is_aim(text: Text, number: int) -> bool:
     return of_a_thing and doing.lemma in ("stay", "last", "dry", "fit", "stick", "look")
 
 
-def so_that(text: Text, number: int) -> Iterator[Candidate]:
+def so_that(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I label them so I can find them", "That way they last" and "otherwise they get lost"."""
     clause = text.clauses[number]
     opener = " ".join(clause.opener)
@@ -141,7 +141,7 @@ def so_that(text: Text, number: int) -> Iterator[Candidate]:
         yield from text.looking_back(number, clause.first, Link(reason, "otherwise", "so_that"))
 
 
-def so(text: Text, number: int) -> Iterator[Candidate]:
+def so(text: Text, number: int) -> Iterator[Pairing]:
     """As in "it was dirty so I cleaned it". After another action, "so" only moves the story on."""
     clause, doings = text.clauses[number], text.doings[number]
     marker = next((word for word in clause.opener if word in ("so", "therefore", "thus", "hence")), None)
@@ -173,7 +173,7 @@ def _is_situation(text: Text, head: int, stop: int) -> bool:
     return not doings[0].is_action or not text.is_personal(head)
 
 
-def that_is_why(text: Text, number: int) -> Iterator[Candidate]:
+def that_is_why(text: Text, number: int) -> Iterator[Pairing]:
     """As in "it was dirty, which is why I cleaned it"."""
     first = text.clauses[number].first
     marker = " ".join(text.words(first - 2, first + 1))
@@ -181,7 +181,7 @@ def that_is_why(text: Text, number: int) -> Iterator[Candidate]:
         yield from text.looking_on(number, Link(text.reason_before(number - 1), marker, "because"))
 
 
-def purpose(text: Text, number: int) -> Iterator[Candidate]:
+def purpose(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I use boxes to add more space", "… for storing toys" and "To add more space I use boxes"."""
     clause, doings = text.clauses[number], text.doings[number]
     for position, aim in enumerate(doings):
@@ -238,7 +238,7 @@ def _completes(host: Doing, aim: Doing, before: Token) -> bool:
     }
 
 
-def for_a_good(text: Text, number: int) -> Iterator[Candidate]:
+def for_a_good(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I walk for exercise". With most nouns, "for" tells how long or for whom."""
     clause = text.clauses[number]
     for token in text.doc[clause.body : clause.stop]:
@@ -249,7 +249,7 @@ def for_a_good(text: Text, number: int) -> Iterator[Candidate]:
                 yield from text.candidate(number, host, Link((at, token.i + 1), "for", "to"))
 
 
-def deserved(text: Text, number: int) -> Iterator[Candidate]:
+def deserved(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I thank my mum for her help". The bare "thank you for watching" is only manners."""
     clause = text.clauses[number]
     for doing in text.doings[number]:
@@ -259,7 +259,7 @@ def deserved(text: Text, number: int) -> Iterator[Candidate]:
                 yield from text.candidate(number, doing, Link(text.reason_from(number, at), "for", "because"))
 
 
-def benefit(text: Text, number: int) -> Iterator[Candidate]:
+def benefit(text: Text, number: int) -> Iterator[Pairing]:
     """With no marker: "I stretch. It helps me sleep", "… it is good for you" and "stretching helps me sleep"."""
     clause, doings = text.clauses[number], text.doings[number]
     for activity, effect in pairwise(doings):

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from vidcause.whyact.networks.base import MAX_TOKENS, Network
-from vidcause.whyact.statements.judging import Opinion, Query
+from vidcause.whyact.statements.judging import Query, Reading
 
 SLACK_TOKENS = 3  # its answer may start at the marker, or a little way into the reason
 
@@ -17,8 +17,8 @@ class Reader(Network):
     purpose = "a question-answering model, such as deepset/tinyroberta-squad2"
 
     @torch.inference_mode()
-    def __call__(self, queries: Sequence[Query]) -> list[Opinion]:
-        rows: dict[int, Opinion] = {}
+    def __call__(self, queries: Sequence[Query]) -> list[Reading]:
+        rows: dict[int, Reading] = {}
         for batch in self.batches([self.count_tokens("".join(query)) for query in queries]):
             tokens = self.tokenizer(
                 [queries[index].question for index in batch],
@@ -41,14 +41,14 @@ class Reader(Network):
 
 def _opinion(
     query: Query, starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray, in_context: np.ndarray
-) -> Opinion:
+) -> Reading:
     before, reason = len(query.before), len(query.reason)
     inside = np.flatnonzero(in_context & (offsets[:, 1] > before) & (offsets[:, 0] < before + reason))
     if not inside.size:  # cut off, after words of a hundred letters
-        return Opinion(-np.inf, -np.inf, reason)
+        return Reading(-np.inf, -np.inf, reason)
     near = np.arange(inside[0] - 2, min(inside[-1], inside[0] + SLACK_TOKENS) + 1)
     near = near[in_context[near]]
     end = inside[ends[inside].argmax()]
     margin = starts[near].max() + ends[end] - starts[0] - ends[0]
     share = np.logaddexp.reduce(starts[near]) - np.logaddexp.reduce(starts[in_context])
-    return Opinion(float(margin), float(share), float(offsets[end, 1] - before))
+    return Reading(float(margin), float(share), float(offsets[end, 1] - before))

@@ -46,7 +46,7 @@ SENTENCE_OPENERS = word_set(
 
 
 @dataclass(frozen=True)
-class Passage:
+class ParsedPassage:
     words: Sequence[Word]
     doc: Any
     word_at: list[int]  # for each token
@@ -68,14 +68,14 @@ def split_at_silences(words: Sequence[Word]) -> list[Sequence[Word]]:
     return [words[first:stop] for first, stop in pairwise(starts)]
 
 
-def read_passages(words: Sequence[Word]) -> Iterator[Passage]:
+def read_passages(words: Sequence[Word]) -> Iterator[ParsedPassage]:
     for part in split_at_silences(words):
         kept = {index: text for index, text in enumerate(tidy([word.text for word in part])) if text}
         places, texts = list(kept), list(kept.values())
         starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
         text = " ".join(recased(texts, index) for index in range(len(texts)))
         doc = english(parser=True)(LOST_APOSTROPHE.sub(lambda ending: "'" + ending[0][1], text))
-        yield Passage(part, doc, [places[bisect_right(starts, token.idx) - 1] for token in doc])
+        yield ParsedPassage(part, doc, [places[bisect_right(starts, token.idx) - 1] for token in doc])
 
 
 def tidy(texts: Sequence[str]) -> list[str]:

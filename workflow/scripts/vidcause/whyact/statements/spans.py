@@ -38,7 +38,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Pairing:
     doing: Doing
     clause: Clause  # the action's
     action: Span
@@ -103,7 +103,7 @@ class Text:
         first, stop = self.clauses[head].body, self.clauses[number].first
         return self._trimmed(first, stop) if 3 <= stop - first <= MAX_REASON_TOKENS else NOTHING
 
-    def looking_back(self, number: int, at: int, link: Link) -> Iterator[Candidate]:
+    def looking_back(self, number: int, at: int, link: Link) -> Iterator[Pairing]:
         """The action before a marker at this token."""
         found = self._action_before(number, at)
         # "I do that because …" and "I love it because …" explain the action of the sentence before.
@@ -113,7 +113,7 @@ class Text:
         if found:
             yield from self.with_partner(*found, link)
 
-    def looking_on(self, number: int, link: Link) -> Iterator[Candidate]:
+    def looking_on(self, number: int, link: Link) -> Iterator[Pairing]:
         """The first verb of the main clause that starts here, or after a leading one."""
         for later in range(number, min(number + 3, len(self.clauses))):
             clause = self.clauses[later]
@@ -127,7 +127,7 @@ class Text:
                         yield from self.candidate(later, doing, link)
                 return
 
-    def with_partner(self, number: int, doing: Doing, link: Link) -> Iterator[Candidate]:
+    def with_partner(self, number: int, doing: Doing, link: Link) -> Iterator[Pairing]:
         """In "I wash and dry it because …" the reason is for both."""
         position = self.doings[number].index(doing)
         partner = self.doings[number][position - 1]
@@ -139,7 +139,7 @@ class Text:
             yield from self.candidate(number, partner, link)
         yield from self.candidate(number, doing, link)
 
-    def candidate(self, number: int, doing: Doing, link: Link, stop: int | None = None) -> Iterator[Candidate]:
+    def candidate(self, number: int, doing: Doing, link: Link, stop: int | None = None) -> Iterator[Pairing]:
         clause, verb, (reason_first, reason_stop) = self.clauses[number], doing.verb.i, link.reason
         gap = reason_first - verb if reason_first > verb else verb - reason_stop
         if reason_stop - reason_first < 2 or not 0 <= gap <= MAX_GAP_TOKENS:
@@ -157,7 +157,7 @@ class Text:
             said = (count for count in lead_in if self.words(reason_first - count, reason_first) == marker[:count])
             ends.append(reason_first - next(said, 0))
         first = verb if doing.negation is None else min(doing.first, doing.negation)
-        yield Candidate(doing, clause, (first, max(verb + 1, self._trimmed(verb, min(ends))[1])), link)
+        yield Pairing(doing, clause, (first, max(verb + 1, self._trimmed(verb, min(ends))[1])), link)
 
     def _action_before_clause(self, number: int) -> tuple[int, Doing] | None:
         return self._action_before(number, self.clauses[number].first)

@@ -6,7 +6,7 @@ from scipy.linalg import lu_factor, lu_solve
 SHRINKAGE = 1.0  # added to the covariance's diagonal, as a share of its mean: tens of videos cannot fill 768² entries
 
 
-class Tally:
+class ClassSums:
     """Each class's sum over all seconds, and every `stride`th second for the covariance, which costs far more."""
 
     def __init__(self, stride: int) -> None:

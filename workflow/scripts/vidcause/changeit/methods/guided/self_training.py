@@ -12,7 +12,7 @@ from scipy.special import expit
 from vidcause.changeit.annotations import BACKGROUND
 from vidcause.changeit.methods.base import Checkpoint, Example, TrainingSet, Weights, moments
 from vidcause.changeit.methods.guided.chain import posteriors
-from vidcause.changeit.methods.guided.discriminant import Tally
+from vidcause.changeit.methods.guided.discriminant import ClassSums
 from vidcause.changeit.methods.guided.guides import combine, guides_opinion, opine, origins
 from vidcause.changeit.methods.guided.prior import Cosines, calibrate, measure, prior_logits
 from vidcause.changeit.methods.guided.sighting import best_sighting
@@ -58,7 +58,7 @@ def _round(data: TrainingSet, weights: Weights, cosines: list[dict[str, Cosines]
     """Labels every video and fits both classifiers. Returns how far the labels were from each second's evidence."""
     seconds = sum(map(len, priors))
     stride = 1 + seconds * (1 + len(data.copies)) // COVARIANCE_SECONDS
-    tallies, loss = {"presence": Tally(stride), "phase": Tally(stride)}, 0.0
+    tallies, loss = {"presence": ClassSums(stride), "phase": ClassSums(stride)}, 0.0
     lessons: list[tuple[list[np.ndarray], Example | None]] = [
         *((list(views), None) for views in zip(data.videos, *data.copies, strict=True)),
         *(([example.features], example) for example in data.examples),

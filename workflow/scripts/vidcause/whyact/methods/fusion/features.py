@@ -23,7 +23,7 @@ PRIOR_CLIPS, PRIOR_ANSWERS, PRIOR_NO_REASON = 4, 1.5, 0.07
 ENOUGH_CLIPS = 5
 
 
-class Features(NamedTuple):
+class Regressors(NamedTuple):
     reasons: Signals  # each of SEEN
     no_reason: dict[str, float]  # each of SEEN_NONE that does not depend on the reasons' regressions
     trust: np.ndarray  # in the labels, for each reason: from 0 with no labelled clip to 1 with ENOUGH_CLIPS
@@ -52,7 +52,7 @@ class Experience:
                 own = {} if label == NO_REASON else {name: float(row[index]) for name, row in rows.items()}
                 self.samples[clip.action, label.casefold()].append(Sample(clip.video_id, bool(answer[index]), own))
 
-    def features(self, clip: Clip, signals: Signals) -> Features:
+    def features(self, clip: Clip, signals: Signals) -> Regressors:
         size, known = len(clip.reasons), [self._known(clip, reason) for reason in clip.reasons]
         reasons = evidence(signals) | {
             "log_reasons": np.full(size, np.log(size)),
@@ -64,7 +64,7 @@ class Experience:
             "no_answer": signals["no_answer"][0],
             "frequency": _frequency(self._known(clip, NO_REASON), PRIOR_NO_REASON),
         }
-        return Features(reasons, no_reason, np.minimum(1, np.array(list(map(len, known))) / ENOUGH_CLIPS))
+        return Regressors(reasons, no_reason, np.minimum(1, np.array(list(map(len, known))) / ENOUGH_CLIPS))
 
     def _known(self, clip: Clip, label: str) -> list[Sample]:
         """Clips of the same video are left out: they would tell a dev clip its own answer."""

@@ -15,7 +15,7 @@ from vidcause.whyact.methods.fusion.features import (
     UNSEEN,
     UNSEEN_NONE,
     Experience,
-    Features,
+    Regressors,
 )
 from vidcause.whyact.methods.fusion.logistic import Weights, check_weights, fit_weights, log_odds
 
@@ -35,7 +35,7 @@ class Regressions(BaseModel):
             weights = getattr(self, part)
             check_weights(part, weights, [*names, *weights.keys() & {LANGUAGE_MODEL}])
 
-    def probabilities(self, features: Features) -> np.ndarray:
+    def probabilities(self, features: Regressors) -> np.ndarray:
         odds = _reason_odds(self.unseen, self.seen, features)
         row, trust = _no_reason_row(features, odds), features.trust.mean()
         none = (1 - trust) * log_odds(self.unseen_none, row) + trust * log_odds(self.seen_none, row)
@@ -50,7 +50,7 @@ def fit(dev: Labelled, signals: Mapping[str, Signals]) -> Regressions:
     unseen = fit_weights([*UNSEEN, *further], rows, right, np.ones(len(right)))
     seen = fit_weights([*SEEN, *further], rows, right, np.concatenate([each.trust for each in features]))
 
-    def fit_none(names: Sequence[str], clips: list[Features], weights: np.ndarray) -> Weights:
+    def fit_none(names: Sequence[str], clips: list[Regressors], weights: np.ndarray) -> Weights:
         rows = [_no_reason_row(each, _reason_odds(unseen, seen, each)) for each in clips]
         return fit_weights(names, rows, np.array([answer[-1] for answer in dev.answers]), weights)
 
@@ -76,9 +76,9 @@ def predict(
     return [Decision(row, best_set(row, accuracy_weight)) for row in rows]
 
 
-def _reason_odds(unseen: Weights, seen: Weights, features: Features) -> np.ndarray:
+def _reason_odds(unseen: Weights, seen: Weights, features: Regressors) -> np.ndarray:
     return (1 - features.trust) * log_odds(unseen, features.reasons) + features.trust * log_odds(seen, features.reasons)
 
 
-def _no_reason_row(features: Features, reason_odds: np.ndarray) -> dict[str, float]:
+def _no_reason_row(features: Regressors, reason_odds: np.ndarray) -> dict[str, float]:
     return features.no_reason | {"all_reasons_wrong": log_expit(-reason_odds).sum()}
