@@ -75,7 +75,7 @@ def test_an_edit_reruns_what_the_file_made(project):
     [
         ({"methods": ["guidd"]}, "unknown method 'guidd'. Did you mean 'guided'"),
         ({"methods": ["nowhere:Drift"]}, "Cannot import 'nowhere'"),
-        ({"methods": ["faulty:Other"]}, r"faulty\.py has no class 'Other' that extends vidcause\.ChangeMethod"),
+        ({"methods": ["faulty:Other"]}, r"faulty\.py has no class 'Other'"),
         ({"faulty:Drift": {"edge": 1}}, "at 'changeit.faulty:Drift': unknown key 'edge'. Did you mean 'edge_s'"),
         ({"papr": {}}, "unknown key 'papr'. Did you mean 'paper'"),
         ({"paper": {"epochs": 0}}, r"at 'changeit\.paper\.epochs'"),

@@ -37,7 +37,7 @@ def test_the_discriminant_is_lda_with_equal_priors(monkeypatch):
     rng = np.random.default_rng(0)
     classes = rng.choice(3, 300, p=[0.1, 0.3, 0.6])
     rows = rng.normal(size=(300, 5)) @ rng.normal(size=(5, 5)) + np.eye(5)[classes]
-    tally, origin, scale = discriminant.Tally(stride=1), rng.normal(size=5), rng.uniform(0.5, 2, 5)
+    tally, origin, scale = discriminant.ClassSums(stride=1), rng.normal(size=5), rng.uniform(0.5, 2, 5)
     for part, labels in zip(np.split(rows, 3), np.split(np.eye(3)[classes], 3), strict=True):
         tally.add(part, origin, labels)
     ours = tally.discriminant(scale, np.inf)
