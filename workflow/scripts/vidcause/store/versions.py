@@ -6,6 +6,7 @@ A stage is a rule, or a folder of the store. A method, a filter or an encoder ha
 VERSIONS: dict[str, int] = {  # a stage that is not listed is at 1
     "build_report": 2,
     "caption_words": 2,
+    "clip_objects": 2,
     "extract_frames": 2,
     "mentions": 2,
     "verbs": 2,

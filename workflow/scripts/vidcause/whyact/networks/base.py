@@ -58,6 +58,9 @@ class Network:
         # transformers fills a missing head with random weights, which would give scores that mean nothing.
         if any("pooler" not in key for key in absent):
             raise self.unsuitable()
+        for layer in self.rounded_layers(module):
+            # Autocast would round the same weights at every call. A new tensor leaves a tied table of words as it is.
+            layer.weight = torch.nn.Parameter(layer.weight.to(self.dtype))
         return module.to(self.device).eval()
 
     @cached_property
@@ -68,6 +71,10 @@ class Network:
 
     def load_options(self) -> dict[str, Any]:
         return {}
+
+    def rounded_layers(self, module: Any) -> list[torch.nn.Linear]:
+        """Those whose weights are kept in the precision that they are multiplied in."""
+        return [layer for layer in module.modules() if isinstance(layer, torch.nn.Linear)]
 
     def unsuitable(self) -> UserError:
         return UserError(f"'{self.model.name}' is not {self.purpose}.")

@@ -26,6 +26,9 @@ class Completer(Network):
         module.lm_head.forward = torch.autocast(self.device.type, enabled=False)(module.lm_head.forward)
         return module
 
+    def rounded_layers(self, module: Any) -> list[torch.nn.Linear]:
+        return [layer for layer in super().rounded_layers(module) if layer is not module.get_output_embeddings()]
+
     def encoder_input(self, question: Question) -> torch.Tensor:
         return self.module.get_input_embeddings()(self._tensor(self.tokenizer(question.text)["input_ids"]))
 

@@ -14,6 +14,7 @@ from vidcause.media.video.frames import read_frames
 from vidcause.media.video.timeline import Timeline, read_timeline
 
 SLACK_S = 3  # a last caption may outlast the picture
+ENLARGED_EDGE = 480  # the least that DETR learnt from. Enlarging a picture further adds time and no detail
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Uncropped:
     longest_edge: int
 
     def scaled(self, width: int, height: int) -> tuple[int, int]:
-        scale = min(self.shortest_edge / min(width, height), self.longest_edge / max(width, height))
+        shortest = min(self.shortest_edge, max(min(width, height), ENLARGED_EDGE))
+        scale = min(shortest / min(width, height), self.longest_edge / max(width, height))
         return round(width * scale), round(height * scale)
 
     def crop(self, picture: np.ndarray) -> np.ndarray:

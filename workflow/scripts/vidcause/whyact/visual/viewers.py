@@ -28,7 +28,7 @@ TIMM_NAMES = {
     r"downsample\.1": "shortcut.normalization",
 }
 RESNET_DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
-CAPTION_STEP_S, PICTURES_A_SLOT, CAPTION_TOKENS = 5, 2, 30
+CAPTION_STEP_S, PICTURES_A_SLOT, CAPTION_TOKENS, SLOTS_AT_ONCE = 5, 2, 30, 16
 
 
 class Viewer(Protocol):
@@ -106,21 +106,22 @@ class Captioner(_PictureNetwork):
             return list(self.module.model.get_image_features(self.pixels(pictures)[:, None]).pooler_output)
 
     def save(self, seen: list[torch.Tensor], target: Path) -> None:
-        slots = []
-        for first in range(max(1, len(seen) - PICTURES_A_SLOT + 1)):
-            shown = seen[first : first + PICTURES_A_SLOT]
-            slots.append([first * CAPTION_STEP_S, (first + len(shown)) * CAPTION_STEP_S, self._caption(shown)])
+        size = min(len(seen), PICTURES_A_SLOT)
+        shown = torch.stack(seen).unfold(0, size, 1).movedim(-1, 1)
+        texts = [text for batch in shown.split(SLOTS_AT_ONCE) for text in self._captions(batch)]
+        slots = [[n * CAPTION_STEP_S, (n + size) * CAPTION_STEP_S, text] for n, text in enumerate(texts)]
         self.write(target, captions=slots)
 
     @torch.inference_mode()
-    def _caption(self, shown: list[torch.Tensor]) -> str:
+    def _captions(self, shown: torch.Tensor) -> list[str]:
+        """Of slots × pictures × tokens × width. Writing a word reads all the weights, once for the whole batch."""
         # The prompt is spelt out, since the model's own processor needs torchvision.
         edge = "<fake_token_around_image>"
-        frames = "".join(f"{edge}<global-img>{'<image>' * len(picture)}{edge}" for picture in shown)
+        frames = "".join(f"{edge}<global-img>{'<image>' * len(picture)}{edge}" for picture in shown[0])
         prompt = f"<|im_start|>User:{frames}Describe this video in one short sentence.<end_of_utterance>\nAssistant:"
-        tokens = self.tokenizer(prompt, return_tensors="pt").to(self.device)
+        tokens = self.tokenizer([prompt] * len(shown), return_tensors="pt").to(self.device)
         embedded = self.module.get_input_embeddings()(tokens["input_ids"])
-        embedded[tokens["input_ids"] == self.module.config.image_token_id] = torch.cat(shown).float()
+        embedded[tokens["input_ids"] == self.module.config.image_token_id] = shown.flatten(0, 2).float()
         with self.autocast():
             written = self.module.generate(
                 inputs_embeds=embedded,
@@ -128,7 +129,8 @@ class Captioner(_PictureNetwork):
                 max_new_tokens=CAPTION_TOKENS,
                 do_sample=False,
             )
-        return re.split(r"(?<=[.!?])\s", self.tokenizer.decode(written[0], skip_special_tokens=True).strip())[0]
+        texts = self.tokenizer.batch_decode(written, skip_special_tokens=True)
+        return [re.split(r"(?<=[.!?])\s", text.strip())[0] for text in texts]
 
 
 class FeatureViewer:

@@ -100,6 +100,9 @@ class BlankFiller(Completer):
                 save_model(module, str(partial))
         return module
 
+    def rounded_layers(self, module: Any) -> list[torch.nn.Linear]:
+        return []  # a step of training is smaller than bfloat16's
+
     def _train(self, examples: Sequence[Question], epochs: int) -> None:
         """Each visit to an example takes one of its right answers."""
         log.info("Fine-tuning %s on %d examples for %d epochs", self.model.name, len(examples), epochs)
