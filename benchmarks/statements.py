@@ -1,6 +1,7 @@
 """Stated reasons: `score` on stated.json and BECAUSE, with the speed; `draw` from the test texts; `fit` the weights.
 
-The patterns and weights were made on WhyAct's dev texts and one BECAUSE transcript, so the others are scored apart.
+The patterns and weights were made on WhyAct's dev texts, some of its test texts and one BECAUSE transcript, so the
+others are scored apart.
 statement_labels.json is model-labelled. Its keys are text:verb:reason, the last two as numbers of words.
 """
 
@@ -33,7 +34,7 @@ from vidcause.whyact.statements.settings import LanguageModel, Statements
 
 LABELS = Path(__file__).with_name("statement_labels.json")
 DESIGN, HELD_OUT = ["CHRG-110hhrg44900-2"], ["CHRG-110hhrg44900-1", "CHRG-111shrg61651"]
-LAST_STUDIED = "test810"  # the patterns were revised after a first draw, which ended in this text
+STUDIED = 450  # of the shuffled test texts, the first so many shaped the design and are never drawn
 WORDS_PER_S = 3  # brisk speech
 SETTINGS = Statements()
 Method = Callable[[list[str]], list[Pair]]
@@ -69,6 +70,22 @@ def published_texts(split: str) -> dict[str, list[str]]:
     clips = [clip for clips in actions.values() for clip in clips]
     texts = dict.fromkeys(" ".join([c["sentence_before"], c["sentence"], c["sentence_after"]]) for c in clips)
     return {f"{split}{number}": text.split() for number, text in enumerate(texts)}
+
+
+def distinct_test_texts() -> list[tuple[str, list[str]]]:
+    """Shuffled, and without those that share ten words running with a dev text or with one before them."""
+
+    def runs(texts: list[str]) -> set[tuple[str, ...]]:
+        return {tuple(texts[index : index + 10]) for index in range(len(texts) - 9)}
+
+    seen, distinct = set().union(*map(runs, published_texts("dev").values())), []
+    passages = list(published_texts("test").items())
+    random.Random(0).shuffle(passages)
+    for name, texts in passages:
+        if seen.isdisjoint(runs(texts)):
+            seen |= runs(texts)
+            distinct.append((name, texts))
+    return distinct
 
 
 def word_f1(quote: str, truth: str) -> float:
@@ -143,7 +160,8 @@ def score(name: str, method: Method) -> None:
 
 
 def design_candidates() -> Iterator[tuple[str, dict[str, float]]]:
-    for name, texts in {**published_texts("dev"), DESIGN[0]: hearing(DESIGN[0])[0]}.items():
+    studied = dict(distinct_test_texts()[:STUDIED])
+    for name, texts in {**published_texts("dev"), DESIGN[0]: hearing(DESIGN[0])[0], **studied}.items():
         for judged in judge_candidates(timed(texts), reader()):
             tokens = judged.candidate.doing.verb.i, judged.candidate.link.reason[0]
             verb, reason = (round(judged.passage.word(token).start_s * WORDS_PER_S) for token in tokens)
@@ -155,7 +173,7 @@ def fit() -> None:
     rows = {key: values for key, values in design_candidates() if key in labels}
     table, truth = DictVectorizer(sparse=False), np.array([labels[key] for key in rows], bool)
     values = table.fit_transform([{name: float(value) for name, value in row.items()} for row in rows.values()])
-    regression = LogisticRegression(fit_intercept=False)
+    regression = LogisticRegression(fit_intercept=False, max_iter=300)
     groups = [f"{key.split(':')[0]} {int(key.split(':')[1]) // 500}" for key in rows]
     chance = cross_val_predict(regression, values, truth, groups=groups, cv=GroupKFold(10), method="predict_proba")[
         :, 1
@@ -168,28 +186,14 @@ def fit() -> None:
 
 
 def drawn(least: float) -> Iterator[tuple[str, str]]:
-    """The statements of the shuffled test texts, each as a key and a line to judge.
-
-    A text that shares ten words running with a dev text, or with one before it, is passed over.
-    """
-
-    def runs(texts: list[str]) -> set[tuple[str, ...]]:
-        return {tuple(texts[index : index + 10]) for index in range(len(texts) - 9)}
-
-    seen = set().union(*map(runs, published_texts("dev").values()))
-    passages = list(published_texts("test").items())
-    random.Random(0).shuffle(passages)
-    names = [name for name, _ in passages]
-    for name, texts in passages:
-        if seen.isdisjoint(runs(texts)):
-            seen |= runs(texts)
-            if names.index(name) > names.index(LAST_STUDIED):
-                for found in find_statements(timed(texts), reader()):
-                    first, verb, stop = (round(s * WORDS_PER_S) for s in (found.start_s, found.time_s, found.stop_s))
-                    context = " ".join(texts[max(0, first - 8) : stop + 6])
-                    line = f"{found.confidence:.2f} [{found.action}] [{found.reason}] in: {context}"
-                    if found.confidence >= least:
-                        yield f"{name}:{verb}:{first}-{stop}", line
+    """The statements of the test texts that were not studied, each as a key and a line to judge."""
+    for name, texts in distinct_test_texts()[STUDIED:]:
+        for found in find_statements(timed(texts), reader()):
+            first, verb, stop = (round(s * WORDS_PER_S) for s in (found.start_s, found.time_s, found.stop_s))
+            context = " ".join(texts[max(0, first - 8) : stop + 6])
+            line = f"{found.confidence:.2f} [{found.action}] [{found.reason}] in: {context}"
+            if found.confidence >= least:
+                yield f"{name}:{verb}:{first}-{stop}", line
 
 
 def draw(count: int = 100) -> None:

@@ -5,6 +5,7 @@ import pytest
 from vidcause.media.words import Word
 from vidcause.whyact.statements.find import find_statements
 from vidcause.whyact.statements.judging import Reading
+from vidcause.whyact.statements.settings import Statements
 
 
 def timed(text, start_s=0):
@@ -38,6 +39,19 @@ STATED = {
     "i'm going to brush my lips i like to do this because they get dry": "brush my lips|they get dry",
     "i sweep the floor when i cook because i drop things and then i sit down": "sweep the floor|i drop things",
     "We stayed inside because of the rain.": "stayed inside|the rain",
+    "we moved the meeting in light of the storm": "moved the meeting|the storm",
+    "i water them daily in the hope that they bloom": "water them daily|they bloom",
+    "we lowered the price in an effort to attract buyers": "lowered the price|to attract buyers",
+    "i fold them this way because it saves space": "fold them|it saves space",
+    "We encouraged them to walk because the road was shut.": "encouraged them to walk|the road was shut",
+    # Where a reason ends, with no punctuation
+    "i opened the window to air the room and then after lunch i slept": "opened the window|to air the room",
+    "i light a candle to calm my nerves if it rains i read": "light a candle|to calm my nerves",
+    "i painted the jar to make it a vase": "painted the jar|to make it a vase",
+    "i bought the red one because you guys know me i love red": "bought the red one|you guys know me i love red",
+    "one thing i do to clear my head is jog": "do|to clear my head",
+    # and with it
+    "Today, I sold the car because it is old and I never drive it.": "sold the car|it is old and I never drive it",
 }
 
 
@@ -56,6 +70,20 @@ def test_a_reason_is_quoted_with_its_own_action_in_any_letter_case(text):
         "i cleaned the room and it is so nice because the sun is out",
         "to be honest i bought it last week",
         "thank you for watching",
+        "and that is all for today thank you guys so much for watching",
+        # Infinitives that complete a word
+        "i made a promise to my sister to call every week",
+        "just do your best to keep the shelves tidy",
+        "my aunt influenced me to study music",
+        "We discussed the need for schools to hire teachers.",
+        "it makes a big difference to air the room",
+        # What nobody chooses to do
+        "i can't sleep because the street is loud",
+        "i get all nervous because the room is full",
+        "the flowers last longer because the water is cold",
+        # A reason for asking, and one that stops short
+        "have you tried oat milk because i hated mine",
+        "i skipped the gym because i feel like the weather",
         "because",
         "um",
         "",
@@ -79,7 +107,18 @@ def test_nothing_is_explained_across_a_long_silence():
 
 def test_the_readers_doubt_lowers_the_confidence():
     words = timed("the sink was disgusting so i scrubbed it")
-    assert proposed(words, Reading(-10, -5, 0))[0].confidence < 0.5 < proposed(words, Reading(5, 0, 0))[0].confidence
+    doubted, backed = (proposed(words, opinion)[0] for opinion in (Reading(-10, -5, 0), Reading(5, 0, 0)))
+    assert doubted.confidence < Statements().min_confidence < backed.confidence
+
+
+def test_with_punctuation_the_parser_finds_a_verb_that_the_patterns_pass_over():
+    text = "Second, as she mentioned, if we can widen the road so that it could carry more buses, that is progress."
+    assert ("widen the road", "it could carry more buses") in pairs(text)
+
+
+def test_a_trouble_before_so_is_surer_than_a_remark():
+    trouble, remark = (proposed(timed(f"the towel was {how} so i washed it"))[0] for how in ("filthy", "blue"))
+    assert trouble.confidence > remark.confidence
 
 
 def test_any_run_of_words_gives_only_exact_quotes():

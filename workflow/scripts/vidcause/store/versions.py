@@ -9,6 +9,7 @@ VERSIONS: dict[str, int] = {  # a stage that is not listed is at 1
     "clip_objects": 2,
     "extract_frames": 2,
     "mentions": 2,
+    "statements": 2,
     "verbs": 2,
 }
 

@@ -170,7 +170,7 @@ def _kind(doc: Any, first: int, body: int, stop: int, opener: tuple[str, ...], a
 def _lacks_object(clause: Any) -> bool:
     """Whether it is the "I bought" of "the book I bought", and no new sentence."""
     verbs = [token for token in clause if token.pos_ == "VERB"]
-    if not verbs or verbs[0].dep_ != "relcl" or clause[0].pos_ != "PRON":
+    if not verbs or verbs[0].dep_ != "relcl" or clause[0].pos_ != "PRON" or clause[0].dep_ == "nsubjpass":
         return False
     following = clause.doc[verbs[0].i + 1 : clause.end]
     return not following or following[0].pos_ in ("ADP", "AUX")

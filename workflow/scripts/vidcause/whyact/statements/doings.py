@@ -19,11 +19,13 @@ STATES = word_set(
     "understand remember realize realise notice see hear happen become tend appreciate miss forget matter depend "
     "suppose figure find say mind care wonder agree obsess excite go come end lose own belong cost fall die "
     "consider imagine assume struggle deserve admire adore inspire decide shock surprise "
-    "encounter encourage motivate cause receive remain exist contain include require "
+    "encounter motivate cause receive remain exist contain include require "
+    "last live relate experience expect worry reach approve involve represent fail suffer deem "
     # Said to the viewer, these are manners.
     "thank subscribe"
 )
 PARTICLES = word_set("up down on off out in away back over around through together")
+DEGREES = word_set("so very too all pretty super quite")
 NEGATIONS = word_set("not never rarely seldom hardly")
 
 
@@ -63,12 +65,18 @@ class Doing:
         word, kind = (following[0].lower_, following[0].pos_) if following else ("", "")
         if self.is_passive and self.verb.doc[self.first - 1].lower_ in PERSONS | {"you"}:
             return False  # "I get asked" is done to the speaker
+        chain = {token.lemma_ for token in self.verb.doc[self.first : self.verb.i]}
+        if self.negation is not None and chain & {"can", "could", "able"}:
+            return False  # "I cannot sleep" has a cause, and no reason
+        if (self.lemma, word) in (("grow", "up"), ("turn", "out")):
+            return False
         if self.lemma in ("go", "come", "look"):
             return word in {"to", "for", "at", "with", "into", "outside", "home", "inside"} | PARTICLES
+        if self.lemma == "say":  # "I say that because …"
+            return word in ("this", "that") and "because" in self.verb.doc[self.verb.i : self.verb.i + 4].text
         if self.lemma == "get":
-            return (
-                kind != "ADJ" and not (following and following[0].tag_ == "VBN") and word not in ("so", "very", "too")
-            )
+            how = next((t for t in self.verb.doc[self.verb.i + 1 : self.verb.i + 4] if t.lower_ not in DEGREES), None)
+            return how is None or (how.pos_ != "ADJ" and how.tag_ != "VBN") or how.dep_ == "amod"
         if self.lemma == "do":
             return kind not in ("", "SCONJ", "PUNCT", "CCONJ", "VERB") and word not in (
                 "well",
@@ -77,8 +85,8 @@ class Doing:
                 "not",
                 "n't",
             )
-        if self.first == self.verb.i and self.verb.tag_ == "VBG" and not base_form(self.lemma):
-            return False  # a noun in -ing
+        if self.first == self.verb.i and not base_form(self.lemma) and self.verb.tag_ != "VBD":
+            return False  # a noun that the tagger took for a verb
         return self.verb.pos_ == "VERB" and self.verb.is_alpha and self.lemma not in STATES
 
 

@@ -1,10 +1,13 @@
 """From timed words to statements: patterns propose them, and a reader judges them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vidcause.media.words import Word
 from vidcause.whyact.statements import judging
+from vidcause.whyact.statements.cues import cues
+from vidcause.whyact.statements.fragments import is_fragment
 from vidcause.whyact.statements.judging import Query, Reading
 from vidcause.whyact.statements.patterns import find_candidates
 from vidcause.whyact.statements.reading import ParsedPassage, read_passages
@@ -24,7 +27,7 @@ class Judged(NamedTuple):
 
     @property
     def features(self) -> dict[str, float]:
-        return judging.features(self.passage.doc, self.candidate, self.opinion)
+        return cues(self.passage.doc, self.candidate, self.opinion)
 
 
 def find_statements(words: Sequence[Word], ask: Ask) -> list[Statement]:
@@ -37,13 +40,13 @@ def judge_candidates(words: Sequence[Word], ask: Ask) -> Iterator[Judged]:
         candidates = find_candidates(passage.doc)
         opinions = ask([judging.query(passage.doc, candidate) for candidate in candidates]) if candidates else ()
         for candidate, opinion in zip(candidates, opinions, strict=True):
-            yield Judged(passage, candidate, opinion)
+            link = replace(candidate.link, reason=_without_run_on(passage.doc, candidate.link.reason, opinion))
+            yield Judged(passage, replace(candidate, link=link), opinion)
 
 
 def as_statement(judged: Judged) -> Statement:
-    passage, candidate, opinion = judged
-    doing, action = candidate.doing, candidate.action
-    reason = _without_run_on(passage.doc, candidate.link.reason, opinion)
+    passage, candidate, _ = judged
+    doing, action, reason = candidate.doing, candidate.action, candidate.link.reason
     return Statement(
         time_s=passage.word(doing.verb.i).start_s,
         verb=doing.lemma,
@@ -62,6 +65,6 @@ def _without_run_on(doc: Any, reason: Span, opinion: Reading) -> Span:
     first, stop = reason
     ends_well = stop < len(doc) and doc[stop].is_punct
     kept = sum(token.idx - doc[first].idx < opinion.characters for token in doc[first:stop])
-    return (
-        (first, first + kept) if stop - first > RUN_ON_TOKENS and kept >= MIN_CUT_TOKENS and not ends_well else reason
-    )
+    if ends_well or stop - first <= RUN_ON_TOKENS or kept < MIN_CUT_TOKENS or is_fragment(doc[first : first + kept]):
+        return reason
+    return first, first + kept

@@ -5,36 +5,29 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from vidcause.whyact.statements.clauses import CONNECTIVES, FINITE, PERSONS, STOPS, SUBORDINATORS
-from vidcause.whyact.statements.doings import BEFORE_INFINITIVE, NEGATIONS, Doing
-from vidcause.whyact.statements.reading import Token, word_set
-from vidcause.whyact.statements.spans import PEOPLE, THINGS, Link, Pairing, Text
+from vidcause.whyact.statements.clauses import FINITE, PERSONS
+from vidcause.whyact.statements.doings import NEGATIONS, Doing
+from vidcause.whyact.statements.parsed import by_the_parser
+from vidcause.whyact.statements.purposes import for_a_good, purpose
+from vidcause.whyact.statements.reading import word_set
+from vidcause.whyact.statements.spans import THINGS, Link, Pairing, Text
 
-# "to" after these completes them, and gives no purpose: "ask him to go", "a way to go".
-TAKES_OBJECT_AND_INFINITIVE = word_set(
-    "ask tell allow help force encourage teach expect cause require enable invite urge remind inspire lead convince "
-    "motivate challenge train permit advise want need like love prefer push prompt draw beg condition seem look appear "
-    "trust pressure compel entitle authorize empower direct instruct persuade wait"
-)
-TAKES_INFINITIVE = word_set(
-    "way chance ability need place something anything nothing opportunity reason enough how what where when whether "
-    "able ready easy hard tendency right authority power decision effort plan attempt desire goal choice option idea "
-    "willingness responsibility permission courage motivation excited happy glad"
-)
-TAKES_TO = word_set("listen talk speak switch stick add say respond")
-STRIVING = word_set("work move call serve push fight struggle strive seek")  # "work to fix it" is one deed
 JUDGING = word_set("thank praise commend congratulate acknowledge reward blame punish criticize criticise apologize")
-SEEKING = word_set("look search go pay shop aim strive work")
-GOODS = word_set(
-    "exercise fun safety health protection comfort convenience warmth flavor flavour taste energy relaxation hydration "
-    "moisture decoration storage support stability privacy inspiration motivation digestion sweetness texture shine "
-    "volume crunch protein entertainment pleasure reasons purposes sake"
+# Before a noun, these do what "because" does before a clause.
+PREPOSITIONS = ("because of", "due to", "in view of", "in light of", "in response to", "as a result of", "for fear of")
+AIMING = (
+    "in the hope of",
+    "in hopes of",
+    "for the purpose of",
+    "for the sake of",
+    "with the aim of",
+    "with the goal of",
 )
-ASIDE = re.compile(r"to (be (\w+ )?(honest|fair|clear|frank)|say the least|tell the truth|begin with|start with)")
+BEFORE_AIM = ("in case", "in the hope", "in the hopes", "in hopes", "for fear")
 BENEFITS = word_set("help keep prevent give allow save make protect add reduce remove ensure stop")
 GOOD_FOR = re.compile(r"is (\w+ )?(good|great|perfect|amazing|important|healthy|essential|helpful|useful) for\b")
+RESULTS = word_set("stay last dry fit stick look")
 AGES = word_set("little young kid child born teenager baby")
-DURATIONS = word_set("time minute hour day week month year while long forever")
 FUTURE = word_set("be go to will do also help")
 # With these the speaker only runs the video: "so I will show you".
 PRESENTING = word_set("let show share talk tell link jump move start mention say teach explain speak ask")
@@ -43,7 +36,9 @@ PRESENTING = word_set("let show share talk tell link jump move start mention say
 def find_candidates(doc: Any) -> list[Pairing]:
     text = Text(doc)
     patterns = (because, because_of, the_reason, so_that, so, that_is_why, purpose, for_a_good, deserved, benefit)
-    return [found for number in range(len(text.clauses)) for pattern in patterns for found in pattern(text, number)]
+    found = [one for number in range(len(text.clauses)) for pattern in patterns for one in pattern(text, number)]
+    explained = {(one.doing.verb.i, one.link.pattern) for one in found}
+    return found + [one for one in by_the_parser(text) if (one.doing.verb.i, one.link.pattern) not in explained]
 
 
 def because(text: Text, number: int) -> Iterator[Pairing]:
@@ -78,6 +73,8 @@ def _tells_when(text: Text, number: int) -> bool:
     if not doings or text.words(clause.first - 1, clause.first) in (["ever"], ["while"], ["years"], ["time"]):
         return True
     before = text.words(text.clauses[max(0, number - 1)].first, clause.first)
+    if _is_perfect(text, number) and _is_perfect(text, number + 1):  # "since we have moved, we have saved a lot"
+        return True
     if text.doc[doings[0].first].tag_ != "VBD" or doings[0].negation is not None:
         return False
     of_age = any(word.isdigit() or word in AGES for word in text.words(doings[0].verb.i, doings[0].verb.i + 4))
@@ -85,20 +82,27 @@ def _tells_when(text: Text, number: int) -> bool:
     return of_age or not was_so or not {"have", "has", "'ve", "been"}.isdisjoint(before)
 
 
+def _is_perfect(text: Text, number: int) -> bool:
+    first = [doing for doings in text.doings[number : number + 1] for doing in doings[:1]]
+    return any(text.doc[doing.first].lemma_ == "have" and doing.verb.tag_ == "VBN" for doing in first)
+
+
 def because_of(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I stay in because of the rain" and "I bring a coat in case it rains"."""
     clause = text.clauses[number]
     for index in range(clause.first, clause.stop - 1):
-        marker = " ".join(text.words(index, index + 2))
-        if marker == "in case" and index + 2 == clause.stop and number + 1 < len(text.clauses):
-            if not text.clauses[number + 1].opener and not text.clauses[number + 1].after_stop:
-                yield from text.looking_back(number, index, Link(text.reason_from(number + 1), marker, "so_that"))
-        elif marker in ("because of", "due to"):
-            link = Link(text.reason_from(number, index + 2), marker, "because")
+        said = " ".join(text.words(index, min(index + 4, clause.stop))) + " "
+        if marker := next((words for words in (*PREPOSITIONS, *AIMING) if said.startswith(words + " ")), None):
+            link = Link(text.reason_from(number, index + len(marker.split())), marker, "because")
             if index <= clause.body and (clause.after_stop or clause.is_joined):
                 yield from text.looking_on(number + 1, link)
             else:
                 yield from text.looking_back(number, index, link)
+        elif said.strip() in BEFORE_AIM and number + 1 < len(text.clauses):
+            following = text.clauses[number + 1]
+            if following.opener in ((), ("that",)) and not following.after_stop:
+                marker = " ".join([*said.split(), *following.opener])
+                yield from text.looking_back(number, index, Link(text.reason_from(number + 1), marker, "so_that"))
 
 
 def the_reason(text: Text, number: int) -> Iterator[Pairing]:
@@ -124,7 +128,7 @@ def _is_aim(text: Text, number: int) -> bool:
         return doing.negation is None or of_a_thing
     if doing.negation is not None:
         return (of_a_thing and doing.lemma != "be") or bool(chain & {"have", "forget", "get", "lose"})
-    return of_a_thing and doing.lemma in ("stay", "last", "dry", "fit", "stick", "look")
+    return of_a_thing and chain.isdisjoint(("going", "will")) and doing.lemma in RESULTS
 
 
 def so_that(text: Text, number: int) -> Iterator[Pairing]:
@@ -132,6 +136,8 @@ def so_that(text: Text, number: int) -> Iterator[Pairing]:
     clause = text.clauses[number]
     opener = " ".join(clause.opener)
     marker = next((words for words in ("that way", "this way", "so that") if words in opener), None)
+    if "because" in clause.opener:  # "I cook it this way because …"
+        return
     if not marker and clause.opener == ("so",) and not clause.after_stop and _is_aim(text, number):
         marker = "so"
     if marker:
@@ -164,6 +170,8 @@ def _is_situation(text: Text, head: int, stop: int) -> bool:
     # Advice, a question or a condition is not how things are.
     if clause.opener[-1:] == ("if",) or said[0].lower_ == "you" or any(token.lower_ in ("why", "?") for token in said):
         return False
+    if clause.opener[-2:] == ("so", "that") or (clause.opener == ("so",) and _is_aim(text, head)):
+        return False  # it is the aim of the action before
     if any(token.norm_ in NEGATIONS or token.lemma_ in ("want", "need") for token in said):
         return True
     if not doings or doings[0].lemma in ("go", "say", "mean", "see"):
@@ -181,79 +189,13 @@ def that_is_why(text: Text, number: int) -> Iterator[Pairing]:
         yield from text.looking_on(number, Link(text.reason_before(number - 1), marker, "because"))
 
 
-def purpose(text: Text, number: int) -> Iterator[Pairing]:
-    """As in "I use boxes to add more space", "… for storing toys" and "To add more space I use boxes"."""
-    clause, doings = text.clauses[number], text.doings[number]
-    for position, aim in enumerate(doings):
-        at = aim.first - 1
-        while at > clause.body and (text.doc[at].pos_ in ("ADV", "INTJ") or text.doc[at].norm_ == "not"):
-            at -= 1
-        word = "".join(text.words(at, at + 1))
-        if (word, text.doc[aim.first].tag_) not in (("to", "VB"), ("for", "VBG")):
-            continue
-        if ASIDE.match(" ".join(text.words(at, at + 5))):
-            continue
-        in_order = text.words(at - 2, at) == ["in", "order"]
-        link = Link(text.reason_from(number, at), "in order to" if in_order else word, "to")
-        start = at - 2 * in_order
-        opens = not start or text.doc[start - 1].lower_ in STOPS | {"so", "but", "then", "now"}
-        if opens or (text.doc[start - 1].lower_ == "and" and not any(d.is_infinitive for d in doings[:position])):
-            if word == "to" and number + 1 < len(text.clauses) and not text.clauses[number + 1].opener:
-                yield from text.looking_on(number + 1, link)
-        elif (host := _host(text, doings[:position])) and host.is_action:
-            if word == "for" and host.lemma not in ("use", "buy", "get", "keep", "bring", "pack", "save"):
-                continue
-            if in_order or not _completes(host, aim, text.doc[at - 1]):
-                yield from text.with_partner(number, host, link)
-
-
-def _host(text: Text, before: list[Doing]) -> Doing | None:
-    """The verb that a purpose follows, passing over the "soothing" of "make a skin soothing mask to …"."""
-    if len(before) > 1 and before[-1].verb.tag_ in ("VBG", "VBN"):
-        describes = text.doc[before[-1].first - 1].pos_ in ("NOUN", "PROPN", "DET")
-        return before[-1 - describes]
-    return before[-1] if before else None
-
-
-def _completes(host: Doing, aim: Doing, before: Token) -> bool:
-    """Whether the words up to `before` call for an infinitive, which is then no purpose."""
-    between = [token for token in before.doc[host.verb.i + 1 : before.i + 1] if not token.is_punct]
-    words = [token.lemma_.lower() for token in between]
-    if host.lemma in TAKES_OBJECT_AND_INFINITIVE or (not between and host.lemma in BEFORE_INFINITIVE | STRIVING):
-        return True
-    if "enough" in words or "too" in words[:-1] or (not between and host.lemma in TAKES_TO):
-        return True
-    if host.lemma in ("get", "put", "go", "drive", "call") and between:
-        causes = host.lemma != "put" and (words[-1] in PEOPLE or between[-1].pos_ == "PRON")
-        if causes or aim.lemma == "sleep":
-            return True
-    if host.lemma in ("take", "make", "spend") and not DURATIONS.isdisjoint(words[-2:]):
-        return True
-    if (host.lemma, words) == ("turn", ["out"]) or (host.lemma == "make" and words[:1] == ["it"]):
-        return True
-    if before.tag_ in ("PRP$", "DT") and before.lower_ not in THINGS:  # "my to do list"
-        return True
-    return before.lemma_.lower() in TAKES_INFINITIVE or before.lower_ in (CONNECTIVES - {"first"}) | SUBORDINATORS | {
-        "than"
-    }
-
-
-def for_a_good(text: Text, number: int) -> Iterator[Pairing]:
-    """As in "I walk for exercise". With most nouns, "for" tells how long or for whom."""
-    clause = text.clauses[number]
-    for token in text.doc[clause.body : clause.stop]:
-        if token.lower_ in GOODS and token.dep_ == "pobj" and token.head.lower_ == "for" and token.i - token.head.i < 5:
-            at = token.head.i
-            host = _host(text, [doing for doing in text.doings[number] if doing.verb.i < at])
-            if host and host.is_action and host.lemma not in SEEKING and text.doc[at - 1].pos_ != "ADJ":
-                yield from text.candidate(number, host, Link((at, token.i + 1), "for", "to"))
-
-
 def deserved(text: Text, number: int) -> Iterator[Pairing]:
     """As in "I thank my mum for her help". The bare "thank you for watching" is only manners."""
     clause = text.clauses[number]
     for doing in text.doings[number]:
-        if doing.lemma in JUDGING and doing.first > clause.body and not doing.is_joined:
+        subject = text.words(clause.body, doing.first)
+        is_manners = doing.verb.lower_ == "thank" and doing.first == doing.verb.i and PERSONS.isdisjoint(subject[-2:])
+        if doing.lemma in JUDGING and subject and not is_manners and not doing.is_joined:
             following = text.doc[doing.verb.i + 1 : clause.stop]
             if at := next((token.i for token in following if token.lower_ == "for"), None):
                 yield from text.candidate(number, doing, Link(text.reason_from(number, at), "for", "because"))
@@ -278,7 +220,8 @@ def _is_benefit(text: Text, doing: Doing) -> bool:
     result = text.doc[doing.verb.i + 2 : doing.verb.i + 6]
     if doing.lemma == "make" and (text.words(doing.verb.i + 1, doing.verb.i + 2) == ["a"] or not _has_result(result)):
         return False  # "it makes a nice gift" only describes it
-    return doing.negation is None and bool((doing.lemma in BENEFITS and chain <= FUTURE) or GOOD_FOR.match(said))
+    is_general = doing.negation is None and not doing.is_passive and doing.verb.tag_ != "VBD"
+    return is_general and bool((doing.lemma in BENEFITS and chain <= FUTURE) or GOOD_FOR.match(said))
 
 
 def _has_result(tokens: Any) -> bool:

@@ -41,7 +41,7 @@ ADVERBS = word_set(
 BEFORE_NOUN = word_set("a the this that what any some every which same different one another")
 SENTENCE_OPENERS = word_set(
     "and but so because the a an my our it it's this that that's these there they we you he she if when what how now "
-    "then also next first here sometimes today anyway alright okay"
+    "then also next first here sometimes today anyway alright okay basically honestly lastly plus please"
 )
 
 

@@ -13,7 +13,7 @@ KEY_VARIABLE = "VIDCAUSE_API_KEY"  # not OPENAI_API_KEY, which would then go to 
 class Statements(Settings):
     model: str = "deepset/tinyroberta-squad2"
     """The question-answering model that checks each pair of action and reason."""
-    min_confidence: float = Field(0.5, ge=0, le=1)
+    min_confidence: float = Field(0.6, ge=0, le=1)
     """Less sure statements are left out. Lower gives more, and more wrong ones."""
 
 

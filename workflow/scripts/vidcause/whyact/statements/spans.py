@@ -1,11 +1,13 @@
 """Given a marker, which verb it explains and how far the reason runs. Spans are of tokens."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from vidcause.whyact.statements.clauses import FINITE, PERSONS, Clause, find_clauses
+from vidcause.whyact.statements.clauses import FINITE, PERSONS, REPORTING, Clause, find_clauses
 from vidcause.whyact.statements.doings import Doing, find_doings
+from vidcause.whyact.statements.fragments import is_fragment
 from vidcause.whyact.statements.reading import Token, word_set
 
 Span = tuple[int, int]
@@ -14,17 +16,21 @@ MAX_ACTION_TOKENS = 14
 MAX_REASON_TOKENS = 32
 MAX_GAP_TOKENS = 24  # from a verb to its reason
 MAX_CLAUSES_BACK = 4
+MAX_TOKENS_PER_MARK = 20  # of punctuation, in a text that has it
 THINGS = word_set("it this that which these those there what")
 PEOPLE = PERSONS | word_set(
     "you people person everyone everybody someone somebody man woman guy girl boy kid child baby friend family "
     "husband wife partner boyfriend girlfriend mom mum mother dad father parent son daughter sister brother grandma "
     "doctor teacher student member company government dog cat"
 )
-EMPTY = word_set("to not do go get think know mean guess say feel like")
+AWAITING = word_set("know think feel mean be")  # a quote cannot end with these
+PREAMBLE = re.compile(r"(as |like )?(i (said|swear|mentioned|have to say)|you (guys )?(know me|can (see|tell)))")
 CONDITIONS = (("if",), ("when",))
+QUESTION = re.compile(r"(?<!\bi )(?<!to )\b(have|did|would|are) you \w+$")
 PRAISE = word_set("great good nice love like perfect amazing awesome important")
 DANGLING = word_set(
-    "and but or so then the a an my your our their of to like that which if when i we with as because also now okay"
+    "and but or so then the a an my your our their of to like that which if when i we with as because also now okay "
+    "next anyway lastly especially eventually sometimes usually maybe please not immediately"
 )
 
 
@@ -52,6 +58,8 @@ class Text:
         self.doc = doc
         self.clauses = find_clauses(doc)
         self.doings = [list(find_doings(doc, clause)) for clause in self.clauses]
+        marks = [token.text for token in doc if token.is_punct]
+        self.is_punctuated = "," in marks and len(marks) * MAX_TOKENS_PER_MARK >= len(doc)
 
     def words(self, first: int, stop: int) -> list[str]:
         return ["is" if token.lower_ == "'s" else token.lower_ for token in self.doc[max(0, first) : max(0, stop)]]
@@ -85,23 +93,55 @@ class Text:
             if following.after_stop or following.stop - first > MAX_REASON_TOKENS:
                 break
             has_verb = any(self.doings[number : last + 1])
-            is_cut = not has_verb or self.doc[following.first - 1].lemma_ in ("know", "think", "feel", "mean", "be")
+            is_cut = not has_verb or self.doc[following.first - 1].lemma_ in AWAITING
+            is_cut = is_cut or bool(PREAMBLE.fullmatch(" ".join(self.words(first, following.first))))
+            is_cut = is_cut or self.words(following.first - 1, following.first + 1) == ["make", "it"]
             goes_on = following.kind in ("trailing", "embedded") and "because" not in following.opener
-            goes_on = goes_on and bool(self.doings[last + 1])
+            goes_on = goes_on and bool(self.doings[last + 1]) and not self._may_lead(last + 1)
+            goes_on = goes_on or self._is_unbroken(following, first < clause.body + 1)
             if not (goes_on or ((awaits_main or is_cut) and not following.is_joined)):
                 break
             awaits_main = (awaits_main and following.kind != "main") or (is_cut and following.opener[-1:] in CONDITIONS)
             last += 1
         if awaits_main:
             return NOTHING
-        return self._trimmed(first, min(self.clauses[last].stop, first + MAX_REASON_TOKENS))
+        stop = self._stray_copula(number, first) or self.clauses[last].stop
+        return self.trimmed(first, self._before_next_step(first, stop, MAX_REASON_TOKENS))
+
+    def _stray_copula(self, number: int, first: int) -> int | None:
+        """The "is" of "what I do to relax is read", which belongs to the sentence around the reason."""
+        within = [self.doc[doing.first] for doing in self.doings[number] if doing.first >= first]
+        if not within or within[0].tag_ != "VB" or self.doc[first].lower_ != "to":
+            return None
+        reports = any(token.lemma_ in REPORTING for token in self.doc[first : within[-1].i])
+        return next((verb.i for verb in within[1:] if verb.lower_ in ("is", "was") and not reports), None)
+
+    def _may_lead(self, number: int) -> bool:
+        """With no punctuation, the "if" of "… to relax if it rains I read" may well open the next sentence."""
+        clause, later = self.clauses[number], self.clauses[number + 1 : number + 2]
+        main_follows = any(one.kind == "main" and one.opener in ((), ("then",)) and not one.after_stop for one in later)
+        return clause.kind == "trailing" and main_follows and not self.is_punctuated
+
+    def _is_unbroken(self, clause: Clause, after_clause: bool) -> bool:
+        """Where a writer put no mark, the sentence goes on. But "and" joins a clause only to another clause."""
+        has_mark = any(token.is_punct for token in self.doc[clause.first - 1 : clause.body])
+        turns = not {"but", "so", "because", "if", "then"}.isdisjoint(clause.opener)
+        return self.is_punctuated and not has_mark and not turns and (after_clause or not clause.is_joined)
+
+    def _before_next_step(self, first: int, stop: int, most: int) -> int:
+        """Where a quote ends: before "and then", and if it is too long, after a noun."""
+        stop = next((i for i in range(first + 2, stop - 1) if self.words(i, i + 2) == ["and", "then"]), stop)
+        if stop - first <= most:
+            return stop
+        ends = (i for i in range(first + most, first + 2, -1) if self.doc[i - 1].pos_ == "NOUN" != self.doc[i].pos_)
+        return next(ends, first + most)
 
     def reason_before(self, number: int) -> Span:
         head = self.head_before(number)
-        if head is None or not any(self.doings[head:number]):
+        if head is None or not any(self.doings[head:number]) or self.doc[self.clauses[head].body].tag_ in FINITE:
             return NOTHING
         first, stop = self.clauses[head].body, self.clauses[number].first
-        return self._trimmed(first, stop) if 3 <= stop - first <= MAX_REASON_TOKENS else NOTHING
+        return self.trimmed(first, stop) if 3 <= stop - first <= MAX_REASON_TOKENS else NOTHING
 
     def looking_back(self, number: int, at: int, link: Link) -> Iterator[Pairing]:
         """The action before a marker at this token."""
@@ -144,12 +184,11 @@ class Text:
         gap = reason_first - verb if reason_first > verb else verb - reason_stop
         if reason_stop - reason_first < 2 or not 0 <= gap <= MAX_GAP_TOKENS:
             return
-        if all(
-            token.lemma_.lower() in EMPTY or token.pos_ in ("PRON", "ADV", "AUX")
-            for token in self.doc[slice(*link.reason)]
-        ):
-            return  # "to do", "I think so"
-        ends = [stop or clause.stop, verb + MAX_ACTION_TOKENS]
+        if is_fragment(self.doc[reason_first:reason_stop]):
+            return
+        if self._asks(number):
+            return  # the reason is for asking
+        ends = [stop or clause.stop]
         ends += [other.first for other in self.doings[number] if other.is_joined and other.first > verb + 2]
         if reason_first > verb:
             marker = link.marker.split()
@@ -157,7 +196,14 @@ class Text:
             said = (count for count in lead_in if self.words(reason_first - count, reason_first) == marker[:count])
             ends.append(reason_first - next(said, 0))
         first = verb if doing.negation is None else min(doing.first, doing.negation)
-        yield Pairing(doing, clause, (first, max(verb + 1, self._trimmed(verb, min(ends))[1])), link)
+        end = self.trimmed(verb, self._before_next_step(verb, min(ends), MAX_ACTION_TOKENS))[1]
+        yield Pairing(doing, clause, (first, max(verb + 1, end)), link)
+
+    def _asks(self, number: int) -> bool:
+        """As "have you tried it" does. After "why", the reason is the answer."""
+        body = self.clauses[number].body
+        said = " ".join(self.words(body - 3, body + 2))
+        return bool(QUESTION.search(said)) and "why" not in said and not said.endswith(("you can", "you will"))
 
     def _action_before_clause(self, number: int) -> tuple[int, Doing] | None:
         return self._action_before(number, self.clauses[number].first)
@@ -170,7 +216,8 @@ class Text:
         between = [n for n in range(number, head, -1) if self.clauses[n].body < stop]
         for last in between[:1]:  # in "…, which is odd because …" the reason is for the remark
             remark = self.clauses[last].opener[-1:] == ("which",) and not any(d.is_action for d in self.doings[last])
-            if remark and PRAISE.isdisjoint(self.words(self.clauses[last].body, stop)):
+            said = (token.lower_ for token in self.doc[self.clauses[last].body : stop] if token.tag_ != "IN")
+            if remark and PRAISE.isdisjoint(said):
                 return None
         personal = [n for n in between if self.is_personal(n)]
         # The main clause comes before a short one that trails it: "I sweep when I cook because …" is about sweeping.
@@ -209,7 +256,7 @@ class Text:
             return refers and near and doing.lemma in ("do", "love", "like") and doing.negation is None
         return False
 
-    def _trimmed(self, first: int, stop: int) -> Span:
+    def trimmed(self, first: int, stop: int) -> Span:
         while first < stop and (self.doc[first].is_punct or self.doc[first].lower_ in ("like", "well", "and")):
             first += 1
         while first < stop and _dangles(self.doc[stop - 1]):
@@ -224,5 +271,6 @@ def _is_person(token: Token) -> bool:
 
 
 def _dangles(token: Token) -> bool:
-    needed = token.dep_ in ("dobj", "pobj") or token.pos_ == "VERB"
+    needed = (token.dep_ in ("dobj", "pobj") and token.tag_ != "WDT") or token.pos_ == "VERB"
+    needed = needed or (token.lower_ == "not" and token.nbor(-1).pos_ == "AUX")
     return bool(token.is_punct or (token.lower_ in DANGLING and not needed))
