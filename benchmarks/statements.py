@@ -34,7 +34,7 @@ from vidcause.whyact.statements.settings import LanguageModel, Statements
 
 LABELS = Path(__file__).with_name("statement_labels.json")
 DESIGN, HELD_OUT = ["CHRG-110hhrg44900-2"], ["CHRG-110hhrg44900-1", "CHRG-111shrg61651"]
-STUDIED = 450  # of the shuffled test texts, the first so many shaped the design and are never drawn
+STUDIED = 569  # of the shuffled test texts, the first so many shaped the design and are never drawn
 WORDS_PER_S = 3  # brisk speech
 SETTINGS = Statements()
 Method = Callable[[list[str]], list[Pair]]

@@ -50,6 +50,8 @@ STATED = {
     "i painted the jar to make it a vase": "painted the jar|to make it a vase",
     "i bought the red one because you guys know me i love red": "bought the red one|you guys know me i love red",
     "one thing i do to clear my head is jog": "do|to clear my head",
+    "i eat an apple to start my day what most people do is skip it": "eat an apple|to start my day",
+    "i am boiling water right now to make some tea": "boiling water right now|to make some tea",
     # and with it
     "Today, I sold the car because it is old and I never drive it.": "sold the car|it is old and I never drive it",
 }
@@ -77,10 +79,12 @@ def test_a_reason_is_quoted_with_its_own_action_in_any_letter_case(text):
         "my aunt influenced me to study music",
         "We discussed the need for schools to hire teachers.",
         "it makes a big difference to air the room",
+        "i don't use soap to wash my face",
         # What nobody chooses to do
         "i can't sleep because the street is loud",
         "i get all nervous because the room is full",
         "the flowers last longer because the water is cold",
+        "they work well because the blade is sharp",
         # A reason for asking, and one that stops short
         "have you tried oat milk because i hated mine",
         "i skipped the gym because i feel like the weather",
@@ -106,7 +110,7 @@ def test_nothing_is_explained_across_a_long_silence():
 
 
 def test_the_readers_doubt_lowers_the_confidence():
-    words = timed("the sink was disgusting so i scrubbed it")
+    words = timed("the sink was full so i waited a while")
     doubted, backed = (proposed(words, opinion)[0] for opinion in (Reading(-10, -5, 0), Reading(5, 0, 0)))
     assert doubted.confidence < Statements().min_confidence < backed.confidence
 

@@ -40,6 +40,7 @@ def _of_action(doc: Any, candidate: Pairing) -> dict[str, float]:
     """Whether someone chooses to do it, and whether it is the verb that the marker explains."""
     doing, clause, reason = candidate.doing, candidate.clause, doc[slice(*candidate.link.reason)]
     subject = doc[clause.body : doing.first]
+    is_aim = "so" in clause.opener and doc[doing.first].lower_ in ("can", "could")  # "… so I can rest because …"
     chain, rest = doc[doing.first : doing.verb.i], doc[doing.verb.i + 1 : candidate.action[1]]
     return {
         "other_subject": bool(subject) and AGENTS.isdisjoint(token.lower_ for token in subject),
@@ -49,6 +50,8 @@ def _of_action(doc: Any, candidate: Pairing) -> dict[str, float]:
         "bare_verb": not rest,
         "side_clause": clause.kind != "main" and "because" not in clause.opener,
         "within_reason": "because" in clause.opener and candidate.link.pattern == "because",
+        "within_aim": is_aim and reason.start > doing.verb.i,
+        "punctuated": any(token.text == "," for token in doc[max(0, clause.first - 40) : reason.end + 40]),
         "verbs_between": min(3, sum(token.pos_ in ("VERB", "AUX") for token in doc[doing.verb.i + 1 : reason.start])),
         "parser_agrees": any(t.dep_ == "advcl" and doing.first <= t.head.i <= doing.verb.i for t in reason),
     }

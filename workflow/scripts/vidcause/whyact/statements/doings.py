@@ -25,6 +25,7 @@ STATES = word_set(
     "thank subscribe"
 )
 PARTICLES = word_set("up down on off out in away back over around through together")
+HAPPENINGS = ("grow up", "turn out", "work well", "work great", "work better", "work best")
 DEGREES = word_set("so very too all pretty super quite")
 NEGATIONS = word_set("not never rarely seldom hardly")
 
@@ -60,6 +61,11 @@ class Doing:
         return bool(self.verb.tag_ == "VBN" and helpers[-1:] in (["be"], ["get"]))
 
     @property
+    def _follows_noun(self) -> bool:
+        """As in "a thing called yoga"."""
+        return bool(self.first == self.verb.i > 0 and self.verb.nbor(-1).tag_ == "NN")
+
+    @property
     def is_action(self) -> bool:
         following = self.verb.doc[self.verb.i + 1 : self.verb.i + 2]
         word, kind = (following[0].lower_, following[0].pos_) if following else ("", "")
@@ -68,7 +74,7 @@ class Doing:
         chain = {token.lemma_ for token in self.verb.doc[self.first : self.verb.i]}
         if self.negation is not None and chain & {"can", "could", "able"}:
             return False  # "I cannot sleep" has a cause, and no reason
-        if (self.lemma, word) in (("grow", "up"), ("turn", "out")):
+        if f"{self.lemma} {word}" in HAPPENINGS or (self.verb.lower_ in ("called", "named") and self._follows_noun):
             return False
         if self.lemma in ("go", "come", "look"):
             return word in {"to", "for", "at", "with", "into", "outside", "home", "inside"} | PARTICLES

@@ -22,4 +22,6 @@ def is_fragment(reason: Any) -> bool:
     clauses = sum(token.tag_ in FINITE and token.nbor(-1).lower_ not in ("and", "or") for token in rest[1:])
     if rest[0].lower_ in LEADERS:
         return bool(clauses < 2)
+    if hedge.endswith("know") and len(rest) > 2 and not any(token.pos_ in ("VERB", "AUX") for token in rest):
+        return True
     return hedge.endswith(("think", "feel like")) and not clauses and rest[0].tag_ not in ("VBG", *FINITE)

@@ -25,7 +25,7 @@ TAKES_INFINITIVE = word_set(
 TAKES_TO = word_set("listen talk speak switch stick add say respond")
 STRIVING = word_set("work move call serve push fight struggle strive seek head")  # "work to fix it" is one deed
 # With these, "to" before a word that could be a noun tells where: "add it to water".
-MOVING = word_set("add go come bring move transfer switch head return turn set connect")
+MOVING = word_set("add give go come bring move transfer switch head return turn set connect")
 SURE_VERBS = word_set("get make buy do eat drink keep add give help prevent avoid save have pick grab see find")
 DURATIONS = word_set("time minute hour day week month year while long forever")
 LEAD_INS = ("in order", "so as", "in an effort", "in an attempt", "as a way", "as a means")
@@ -56,13 +56,15 @@ def purpose(text: Text, number: int) -> Iterator[Pairing]:
         link = Link(text.reason_from(number, at), " ".join([*lead_in, word]), "to")
         start = at - len(lead_in)
         opens = not start or text.doc[start - 1].lower_ in STOPS | {"so", "but", "then", "now"}
+        opens = opens and text.words(start - 2, start) != ["right", "now"]
         if opens or (text.doc[start - 1].lower_ == "and" and not any(d.is_infinitive for d in doings[:position])):
             if word == "to" and number + 1 < len(text.clauses) and not text.clauses[number + 1].opener:
                 yield from text.looking_on(number + 1, link)
         elif (host := _host(text, doings[:position])) and host.is_action:
             if word == "for" and host.lemma not in ("use", "buy", "get", "keep", "bring", "pack", "save"):
                 continue
-            if _is_agentless(text, number, host):
+            # "I don't use soap to wash it" does not say why I don't.
+            if _is_agentless(text, number, host) or (host.negation is not None and not lead_in):
                 continue
             if lead_in or not completes(host, aim, text.doc[at - 1]):
                 yield from text.with_partner(number, host, link)
@@ -108,8 +110,8 @@ def completes(host: Doing, aim: Doing, before: Token) -> bool:
         return True
     if "for" in words[1:] and words[len(words) - 2 - words[::-1].index("for")] in TAKES_INFINITIVE:
         return True  # "the need for them to go"
-    joins = before.lower_ in (CONNECTIVES - {"first"}) | SUBORDINATORS | {"than"}
-    return joins or before.lemma_.lower() in TAKES_INFINITIVE or before.lower_ == "best"
+    joins = before.lower_ in (CONNECTIVES - {"first", "now"}) | SUBORDINATORS | {"than"}
+    return joins or before.lemma_.lower() in TAKES_INFINITIVE or before.lower_ in ("best", "thing")
 
 
 def _is_destination(host: Doing, aim: Doing, between: list[str]) -> bool:

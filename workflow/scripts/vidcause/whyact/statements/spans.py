@@ -25,6 +25,7 @@ PEOPLE = PERSONS | word_set(
 )
 AWAITING = word_set("know think feel mean be")  # a quote cannot end with these
 PREAMBLE = re.compile(r"(as |like )?(i (said|swear|mentioned|have to say)|you (guys )?(know me|can (see|tell)))")
+RELATIVES = (("which",), ("where",))
 CONDITIONS = (("if",), ("when",))
 QUESTION = re.compile(r"(?<!\bi )(?<!to )\b(have|did|would|are) you \w+$")
 PRAISE = word_set("great good nice love like perfect amazing awesome important")
@@ -119,6 +120,8 @@ class Text:
     def _may_lead(self, number: int) -> bool:
         """With no punctuation, the "if" of "… to relax if it rains I read" may well open the next sentence."""
         clause, later = self.clauses[number], self.clauses[number + 1 : number + 2]
+        if clause.opener == ("what",) and self.doc[clause.first - 1].tag_ == "NN":  # so does this after an object
+            return True
         main_follows = any(one.kind == "main" and one.opener in ((), ("then",)) and not one.after_stop for one in later)
         return clause.kind == "trailing" and main_follows and not self.is_punctuated
 
@@ -221,7 +224,7 @@ class Text:
                 return None
         personal = [n for n in between if self.is_personal(n)]
         # The main clause comes before a short one that trails it: "I sweep when I cook because …" is about sweeping.
-        close = [n for n in personal if self.clauses[n].opener[-1:] == ("which",) or self._length(n) > 9]
+        close = [n for n in personal if self.clauses[n].opener[-1:] in RELATIVES or self._length(n) > 9]
         for earlier in [*close, head, *reversed(personal)]:
             if doing := self._chief_action(earlier, stop):
                 return earlier, doing
@@ -272,5 +275,6 @@ def _is_person(token: Token) -> bool:
 
 def _dangles(token: Token) -> bool:
     needed = (token.dep_ in ("dobj", "pobj") and token.tag_ != "WDT") or token.pos_ == "VERB"
+    needed = needed or token.doc[max(0, token.i - 1) : token.i + 1].text == "right now"
     needed = needed or (token.lower_ == "not" and token.nbor(-1).pos_ == "AUX")
     return bool(token.is_punct or (token.lower_ in DANGLING and not needed))
