@@ -35,6 +35,7 @@ from vidcause.whyact.statements.settings import LanguageModel, Statements
 LABELS = Path(__file__).with_name("statement_labels.json")
 DESIGN, HELD_OUT = ["CHRG-110hhrg44900-2"], ["CHRG-110hhrg44900-1", "CHRG-111shrg61651"]
 STUDIED = 569  # of the shuffled test texts, the first so many shaped the design and are never drawn
+SURE = 0.75
 WORDS_PER_S = 3  # brisk speech
 SETTINGS = Statements()
 Method = Callable[[list[str]], list[Pair]]
@@ -72,16 +73,20 @@ def published_texts(split: str) -> dict[str, list[str]]:
     return {f"{split}{number}": text.split() for number, text in enumerate(texts)}
 
 
-def distinct_test_texts() -> list[tuple[str, list[str]]]:
-    """Shuffled, and without those that share ten words running with a dev text or with one before them."""
+def runs(texts: list[str]) -> set[tuple[str, ...]]:
+    return {tuple(texts[index : index + 10]) for index in range(len(texts) - 9)}
 
-    def runs(texts: list[str]) -> set[tuple[str, ...]]:
-        return {tuple(texts[index : index + 10]) for index in range(len(texts) - 9)}
 
-    seen, distinct = set().union(*map(runs, published_texts("dev").values())), []
+def shuffled_test_texts() -> list[tuple[str, list[str]]]:
     passages = list(published_texts("test").items())
     random.Random(0).shuffle(passages)
-    for name, texts in passages:
+    return passages
+
+
+def distinct_test_texts() -> list[tuple[str, list[str]]]:
+    """Those that share no ten words running with a dev text or with one before them."""
+    seen, distinct = set().union(*map(runs, published_texts("dev").values())), []
+    for name, texts in shuffled_test_texts():
         if seen.isdisjoint(runs(texts)):
             seen |= runs(texts)
             distinct.append((name, texts))
@@ -186,22 +191,31 @@ def fit() -> None:
 
 
 def drawn(least: float) -> Iterator[tuple[str, str]]:
-    """The statements of the test texts that were not studied, each as a key and a line to judge."""
-    for name, texts in distinct_test_texts()[STUDIED:]:
+    """The statements of the test texts that were not studied, each as a key and a line to judge.
+
+    Those are too few, so the texts that overlap another follow, with the statements outside the overlap.
+    """
+    distinct = dict(distinct_test_texts())
+    seen = set().union(*map(runs, [*published_texts("dev").values(), *distinct.values()]))
+    overlapping = [(name, texts) for name, texts in shuffled_test_texts() if name not in distinct]
+    for name, texts in [*list(distinct.items())[STUDIED:], *overlapping]:
         for found in find_statements(timed(texts), reader()):
             first, verb, stop = (round(s * WORDS_PER_S) for s in (found.start_s, found.time_s, found.stop_s))
             context = " ".join(texts[max(0, first - 8) : stop + 6])
             line = f"{found.confidence:.2f} [{found.action}] [{found.reason}] in: {context}"
-            if found.confidence >= least:
+            if found.confidence >= least and (name in distinct or seen.isdisjoint(runs(context.split()))):
                 yield f"{name}:{verb}:{first}-{stop}", line
+        seen |= runs(texts)
 
 
 def draw(count: int = 100) -> None:
-    labels, verdicts = json.loads(LABELS.read_text())["test"], Counter()
+    labels, verdicts, surest = json.loads(LABELS.read_text())["test"], Counter(), Counter()
     for key, line in islice(drawn(SETTINGS.min_confidence), count):
         verdicts[labels.get(key)] += 1
+        surest[labels.get(key)] += float(line.split()[0]) >= SURE
         print(key, labels.get(key), line)
     print(f"{verdicts[True]} right, {verdicts[False]} wrong, {verdicts[None]} not labelled")
+    print(f"Of the {surest.total()} with a confidence of {SURE} or more, {surest[True]} are right")
 
 
 def language(settings: LanguageModel, others: int | None) -> None:
