@@ -14,7 +14,7 @@ from vidcause.whyact.clip import Clip
 from vidcause.whyact.methods.base import Context
 from vidcause.whyact.methods.nli import NliObjectsCaptions
 from vidcause.whyact.visual.descriptions import Description, read_sights
-from vidcause.whyact.visual.sampling import Cut, Sampling, sample_cut
+from vidcause.whyact.visual.sampling import Cut, Sampling, Uncropped, sample_cut
 from vidcause.whyact.visual.slots import HEAVY_OVERLAP, Slot, merge_slots
 from vidcause.whyact.visual.viewers import Captioner, Detector
 
@@ -71,3 +71,21 @@ def test_real_models_see_what_a_real_vlog_shows(test_data):
     captioner.save(captioner.look(pictures(video, (5, 6), captioner.sampling)), Path("captions.json"))
     assert read_json(Path("captions.json"))["precision"] in ("float32", "bfloat16")
     assert "vegetables" in premise({"captions": "captions.json"}, 0.7)
+
+
+def test_slots_captioned_together_keep_their_own_pictures(test_data):
+    captioner = Captioner(fetch_model("HuggingFaceTB/SmolVLM2-256M-Video-Instruct"))
+    video = test_data / "footage/vlogs/2_mO_koCxgE_0-04-31_0-04-44.mp4"
+    shown = pictures(video, (5, 6), captioner.sampling)
+    table, black = captioner.look(np.concatenate([shown, 0 * shown]))
+    captioner.save([table, table, black, black], Path("captions.json"))
+    slots = read_json(Path("captions.json"))["captions"]
+    assert [slot[:2] for slot in slots] == [[0, 10], [5, 15], [10, 20]]
+    assert "vegetables" in slots[0][2] and "vegetables" not in slots[2][2]
+
+
+@pytest.mark.parametrize(
+    ("size", "seen"), [((398, 224), (853, 480)), ((960, 540), (960, 540)), ((1440, 1080), (1067, 800))]
+)
+def test_a_detector_sees_a_picture_at_its_own_size_within_limits(size, seen):
+    assert Uncropped(800, 1333).scaled(*size) == seen
