@@ -39,7 +39,6 @@ format: .venv/installed
 BENCHMARKS ?= sampler features speech locate find training category startup copies frames scale whyact_corpus whyact_models review review_order accuracy endurance
 QUIET := HF_HUB_DISABLE_PROGRESS_BARS=1 TRANSFORMERS_VERBOSITY=error
 bench: setup
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	for name in $(BENCHMARKS); do echo "== $$name"; $(QUIET) $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 config: .venv/installed

@@ -156,10 +156,10 @@ def test_a_model_is_known_by_its_weights(tiny_encoder):
 def test_a_damaged_or_missing_model_is_a_clear_error(tiny_encoder):
     Path(shutil.copytree(tiny_encoder, "damaged"), "model.safetensors").write_bytes(b"half")
     with pytest.raises(UserError, match="Cannot load damaged"):
-        open_encoder(fetch_model("damaged")).embed_each([])
+        open_encoder(fetch_model("damaged")).prepare()
     weights = Path(shutil.copytree(tiny_encoder, "partial"), "model.safetensors")
     save_file({name: x.clone() for name, x in load_file(weights).items() if "fc2" not in name}, weights)
     with pytest.raises(UserError, match=r"partial lacks weights, such as .*fc2"):
-        open_encoder(fetch_model("partial")).embed_each([])
+        open_encoder(fetch_model("partial")).prepare()
     with pytest.raises(UserError, match=r"'\./no/such/folder' is not a folder"):
         fetch_model("./no/such/folder")

@@ -145,6 +145,8 @@ def locate(
         if (seconds := len(timeline.each_second())) < MIN_SECONDS:
             raise BadVideo(TOO_SHORT)
         name = trained.method if trained else DEFAULT
+        if not space.is_project:  # no features are stored, so the encoder may load while the phrases are read
+            _encoder(models[0], space.config.precision, space.config.gpus).prepare()
         learnt = trained.seeds[0] if trained else _from_phrases(tuple(descriptions.items()), *models)
         scores = METHODS[name](trained and trained.settings).score(
             learnt, np.hstack([_features(file, seconds, m, space) for m in models])

@@ -39,6 +39,9 @@ class Encoder:
     def reads_text(self) -> bool:
         return type(self).embed_texts is not Encoder.embed_texts
 
+    def prepare(self) -> None:
+        """Load what `embed_pictures` needs. That may go on in the background, so an early call saves time."""
+
     def embed_each(self, batches: Iterable[tuple[Tag, np.ndarray]]) -> Iterator[tuple[Tag, np.ndarray]]:
         """Batches of pictures become float32 rows, in order. An empty one stays as it is.
 
@@ -46,6 +49,7 @@ class Encoder:
         """
         running: deque[tuple[Tag, Future[np.ndarray]]] = deque()
         previous = None
+        self.prepare()  # once, before the threads start
         with ThreadPoolExecutor(self.streams) as pool:
             for tag, pictures in batches:
                 if previous is None or not np.array_equal(pictures, previous):  # slides and titles stand still

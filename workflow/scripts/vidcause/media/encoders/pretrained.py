@@ -1,6 +1,6 @@
-"""What the built-in families share: a model of transformers, on a GPU in torch or on the CPU in ONNX Runtime."""
+"""What the built-in families share: a model of transformers, on a GPU in torch or converted for the CPU."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +10,10 @@ import numpy as np
 from vidcause.cores import job_cores
 from vidcause.device import encoder_device, fast_dtype
 from vidcause.errors import UserError
-from vidcause.media.encoders.base import Encoder, Tag
+from vidcause.media.encoders.base import Encoder
 from vidcause.media.geometry import read_geometry
 from vidcause.media.runtime.cache import converted
-from vidcause.media.runtime.session import Unconvertible, open_session
+from vidcause.media.runtime.session import Unconvertible, open_session, suits_openvino
 from vidcause.models import Model
 from vidcause.progress import log
 
@@ -27,7 +27,7 @@ class Pretrained(Encoder):
     def __init__(self, model: Model, precision: str = "auto") -> None:
         self.model, self.geometry, self.device = model, read_geometry(model), encoder_device()
         self.window, self.precision = self.read_window(), self._choose_precision(precision)
-        self.is_converted = self.device == "cpu" and self.precision != "bfloat16"
+        self.is_converted = self.device == "cpu" and (self.precision != "bfloat16" or suits_openvino())
         # Converted, each core takes a picture of its own, which stays in its cache and waits for no other core.
         self.streams, size = (job_cores(), 1) if self.is_converted else (1, 8 if self.device == "cpu" else 128)
         self.batch_size = self.window * -(-size // self.window)
@@ -47,9 +47,8 @@ class Pretrained(Encoder):
         """Whether its features in int8 were measured to stay close to float32's."""
         return False
 
-    def embed_each(self, batches: Iterable[tuple[Tag, np.ndarray]]) -> Iterator[tuple[Tag, np.ndarray]]:
-        _ = self._image_tower  # loaded once, before the threads start
-        return super().embed_each(batches)
+    def prepare(self) -> None:
+        _ = self._image_tower
 
     def embed_pictures(self, pictures: np.ndarray) -> np.ndarray:
         whole_windows = np.concatenate([pictures, pictures[-1:].repeat(-len(pictures) % self.window, axis=0)])
@@ -59,7 +58,8 @@ class Pretrained(Encoder):
     def _image_tower(self) -> Callable[[np.ndarray], np.ndarray]:
         if self.is_converted:
             try:
-                return open_session(converted(self.model, f"pictures-{self.precision}", self._convert))
+                graph = converted(self.model, "pictures" + "-int8" * (self.precision == "int8"), self._convert)
+                return open_session(graph, self.precision, streams=self.streams)
             except Unconvertible as cause:
                 if self.precision == "int8":
                     advice = "Use `precision: float32`."

@@ -13,7 +13,7 @@ from vidcause.cores import job_cores
 from vidcause.files import read_json
 from vidcause.media.encoders.clip import ClipEncoder
 from vidcause.media.runtime.cache import converted
-from vidcause.media.runtime.session import Unconvertible, open_session
+from vidcause.media.runtime.session import Unconvertible, in_onnx_runtime
 from vidcause.models import Model
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Siglip(ClipEncoder):
             graph = converted(self.model, "phrases-float32", lambda target: self._convert_text(target, positions))
         except (FileNotFoundError, SafetensorError, TypeError, KeyError, ValueError, Unconvertible):
             return super().open_text_tower()
-        tower = open_session(graph, job_cores(), briefly=True)
+        tower = in_onnx_runtime(graph, job_cores(), briefly=True)
         return lambda text: tower(np.stack([words[n : n + 1] for n in tokenise(text)], 1, dtype="f4"))[0]
 
     def _convert_text(self, folder: Path, positions: np.ndarray) -> None:

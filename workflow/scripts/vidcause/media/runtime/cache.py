@@ -16,7 +16,7 @@ from vidcause.files import digest, read_record, write_json
 from vidcause.models import Model, small_files_digest
 from vidcause.progress import log
 
-VERSION = 1  # raise it when a conversion changes
+VERSION = 2  # raise it when a conversion changes
 SIZES = "sizes.json"  # of a conversion's files, written last
 
 
@@ -29,15 +29,23 @@ def model_cache(model: Model) -> Path:
 
 
 def converted(model: Model, name: str, convert: Callable[[Path], object]) -> Path:
-    """The folder that `convert` has filled. Of many jobs that start together, one converts and the others wait."""
-    folder = model_cache(model) / name
+    """The folder that `convert` has filled."""
+
+    def announced(folder: Path) -> None:
+        log.info("Converting %s (%s), once for all projects, into %s", model.name, name, folder.parent)
+        convert(folder)
+
+    return filled_once(model_cache(model) / name, announced)
+
+
+def filled_once(folder: Path, fill: Callable[[Path], object]) -> Path:
+    """Of many jobs that start together, one fills the folder and the others wait."""
     if not _is_whole(folder):
         with FileLock(folder.with_suffix(".lock")):
             if not _is_whole(folder):
-                log.info("Converting %s (%s), once for all projects, into %s", model.name, name, folder.parent)
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
-                convert(folder)
+                fill(folder)
                 write_json(folder / SIZES, _sizes(folder))
     return folder
 

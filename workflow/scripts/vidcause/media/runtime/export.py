@@ -1,4 +1,4 @@
-"""From a torch module to a graph for ONNX Runtime."""
+"""From a torch module to an ONNX graph."""
 
 import logging
 import warnings
@@ -12,7 +12,7 @@ from onnxruntime.capi import onnxruntime_pybind11_state as failures
 
 from vidcause.errors import first_line
 from vidcause.media.runtime.int8 import quantise
-from vidcause.media.runtime.session import GRAPH, Unconvertible, open_session
+from vidcause.media.runtime.session import GRAPH, Unconvertible, in_onnx_runtime
 
 OPSET = 23  # the first with attention as one step
 
@@ -26,7 +26,7 @@ def export(module: torch.nn.Module, example: np.ndarray, folder: Path, int8: boo
         if int8:
             quantise(program.model)
         program.save(folder / GRAPH, external_data=True)
-        open_session(folder, briefly=True)
+        in_onnx_runtime(folder, briefly=True)
     except (torch.onnx.OnnxExporterError, failures.NotImplemented, failures.InvalidGraph, failures.Fail) as error:
         raise Unconvertible(first_line(error)) from None
 

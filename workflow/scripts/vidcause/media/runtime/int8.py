@@ -19,12 +19,10 @@ BLOCK = 32
 LARGEST, ZERO = 127, 128  # inputs are unsigned bytes around ZERO
 # The first block stays in float32: its rounding alone can move a frame's features by 1%. Heads cost little.
 IN_BLOCKS = re.compile(r"\.[1-9]\d*\.")
-DOMAIN = "com.microsoft"  # ONNX Runtime's own operators
 
 
 def quantise(model: ir.Model) -> None:
     graph, steps = model.graph, _Steps(model.graph)
-    model.opset_imports[DOMAIN] = 1
     levels = cache(steps.levels)  # queries, keys and values read the same tokens
     for node in list(graph):
         if node.op_type != "MatMul" or not IN_BLOCKS.search(node.metadata_props.get("namespace", "")):
@@ -35,11 +33,9 @@ def quantise(model: ir.Model) -> None:
             continue
         steps.before = node
         (rows, row_scales), (columns, scales) = levels(tokens), round_weights(weights.const_value.numpy())
-        one, zero = np.float32(1), np.uint8(ZERO)
-        product = steps.add("MatMulIntegerToFloat", rows, columns, one, scales, zero, domain=DOMAIN)
-        shape = np.array([*_shape(tokens)[:-1], len(scales)])
-        result = steps.add("Reshape", steps.add("Mul", product, row_scales), shape)
-        node.outputs[0].replace_all_uses_with(result, replace_graph_outputs=True)
+        # Both runtimes see that this product's sides are integers, and multiply them as such.
+        product = steps.add("MatMul", rows, steps.add("DequantizeLinear", columns, scales, axis=1))
+        node.outputs[0].replace_all_uses_with(steps.add("Mul", product, row_scales), replace_graph_outputs=True)
     RemoveUnusedNodesPass()(model)
 
 
@@ -63,33 +59,29 @@ class _Steps:
     def __init__(self, graph: ir.Graph) -> None:
         self.graph, self.names = graph, (f"int8_{number}" for number in count())
 
-    def add(self, operator: str, *inputs: ir.Value | np.ndarray | np.generic, domain: str = "", **how: int) -> ir.Value:
+    def add(self, operator: str, *inputs: ir.Value | np.ndarray | np.generic, **how: int) -> ir.Value:
         values = [value if isinstance(value, ir.Value) else self._constant(value) for value in inputs]
-        node = ir.node(operator, values, how, domain=domain)
+        node = ir.node(operator, values, how)
         self.graph.insert_before(self.before, node)
         node.outputs[0].name = next(self.names)
         return node.outputs[0]
 
     def levels(self, tokens: ir.Value) -> tuple[ir.Value, ir.Value]:
-        """A row of bytes for each rotated token, and its scale."""
-        *leading, width = _shape(tokens)
-        rotation, length, last = _rotation(width), math.prod(leading), np.array([-1])
+        """Each token, rotated and rounded to whole numbers that fit a byte, and its scale."""
+        assert tokens.shape is not None
+        shape, one, zero = tokens.shape.numpy(), np.float32(1), np.uint8(ZERO)
+        rotation = _rotation(shape[-1])
         blocks = self.add("MatMul", self.add("Reshape", tokens, np.array([-1, len(rotation)])), rotation)
-        rows = self.add("Reshape", blocks, np.array([length, width]))
-        high, low = self.add("ReduceMax", rows, last), self.add("ReduceMin", rows, last)
-        scales = self.add("Div", self.add("Max", high, self.add("Neg", low), np.float32(1e-12)), np.float32(LARGEST))
-        zeros = np.full(length, ZERO, np.uint8)
-        return self.add("QuantizeLinear", rows, self.add("Reshape", scales, last), zeros, axis=0), scales
+        rows = self.add("Reshape", blocks, np.array(shape))
+        largest = self.add("Max", self.add("ReduceMax", self.add("Abs", rows), np.array([-1])), np.float32(1e-12))
+        scales = self.add("Div", largest, np.float32(LARGEST))
+        levels = self.add("QuantizeLinear", self.add("Div", rows, scales), one, zero)
+        return self.add("DequantizeLinear", levels, one, zero), scales
 
     def _constant(self, array: np.ndarray | np.generic) -> ir.Value:
         value = ir.val(next(self.names), const_value=ir.tensor(np.asarray(array)))
         self.graph.register_initializer(value)
         return value
-
-
-def _shape(value: ir.Value) -> tuple[int, ...]:
-    assert value.shape is not None
-    return value.shape.numpy()
 
 
 def _rotation(width: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""In int8: the encoder in ONNX Runtime and the decoder in CTranslate2, each of which is the faster at that."""
+"""In int8: the encoder as the image encoders run, and the decoder in CTranslate2, which is faster at that."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +23,7 @@ class CpuWhisper:
     def __init__(self, model: Model) -> None:
         folder, threads = converted(model, "speech-int8", lambda target: _convert(model, target)), job_cores()
         self.spectrogram = FeatureExtractor(model.config["num_mel_bins"])
-        self.encoder = open_session(folder, threads)
+        self.encoder = open_session(folder, "int8", threads)
         self.decoder = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         task = ["<|en|>", "<|transcribe|>"] if self.decoder.is_multilingual else []
