@@ -1,3 +1,4 @@
+from vidcause.planning.changeit import is_small
 from vidcause.plugins import method_name
 
 videos_of = ask(lambda study, name: study.videos_file(name, STUDY))
@@ -6,6 +7,12 @@ guides_of = ask(lambda study, name: study.guides_file(name, STUDY))
 
 def method_of(wildcards):
     return checked(study(wildcards).settings.method, method_name(wildcards.method))
+
+
+def training_cores(wildcards, input):
+    """Small categories train side by side. On a cluster, the number of threads also sizes a job's memory."""
+    is_local = workflow.resource_settings.nodes is None
+    return LEARNING_CORES if method_of(wildcards).learns and not (is_local and is_small(Path(input.videos))) else 1
 
 
 wildcard_constraints:
@@ -64,7 +71,7 @@ rule train_method:
         training="results/{run}/{category}/{method}/training.json",
     log:
         "results/logs/{run}/{category}/train_method.{method}.log",
-    threads: lambda wildcards: LEARNING_CORES if method_of(wildcards).learns else 1
+    threads: training_cores
     resources:
         gpu=lambda wildcards: GPUS if method_of(wildcards).wants_gpu else 0,
     params:

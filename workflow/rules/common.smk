@@ -9,13 +9,13 @@ from vidcause.config import parse_config
 from vidcause.cores import machine_cores
 from vidcause.corpus.plan import download_files, located_shard, shard_file, shard_files
 from vidcause.errors import UserError, describe
-from vidcause.launcher import launch
+from vidcause.launcher import FORKS, launch
 from vidcause.models import model_slug
 from vidcause.paths import BUNDLE
 from vidcause.progress import exit_quickly
+from vidcause.store import scheduling
 from vidcause.store.receipts import RUN_VARIABLE
 from vidcause.store.runs import sign_in
-from vidcause.store.scheduling import alias_targets, batch_checkpoints, launch_scripts, obey_receipts, quote_interpreter
 
 
 def checked(function, *arguments):
@@ -38,14 +38,15 @@ STARTED = time.time()
 # Threads that spin while they wait take the core of the decoder beside them, and crawl on a busy laptop.
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
-quote_interpreter()
+scheduling.quote_interpreter()
 if workflow.is_main_process:
-    obey_receipts()
-    batch_checkpoints()
-    if sys.platform == "linux":  # macOS's libraries do not survive a fork
-        launch_scripts(launch)
-    alias_targets(project.FOLDER_TARGETS)
+    scheduling.obey_receipts()
+    scheduling.batch_checkpoints()
+    if FORKS:
+        scheduling.launch_scripts(launch)
+    scheduling.alias_targets(project.FOLDER_TARGETS)
     checked(project.claim_results, CONFIG.is_demo, workflow.output_settings.dryrun)
+    scheduling.end_promptly()
     exit_quickly()
     os.environ[RUN_VARIABLE] = uuid.uuid4().hex
     workflow.register_resource("youtube", 1)

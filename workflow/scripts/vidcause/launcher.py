@@ -8,20 +8,29 @@ import sys
 import threading
 from functools import cache
 from multiprocessing import forkserver
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 PRELOADED = ["threadpoolctl", "bs4", "vidcause.runner", "vidcause.changeit.runs", "vidcause.changeit.encoding"]
 PRELOADED += ["scipy.special", "scipy.ndimage", "vidcause.config"]  # the last imports every built-in method
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+FORKS = sys.platform == "linux"  # macOS's libraries do not survive a fork
 _lock = threading.Lock()  # starting one process also collects the others, which two threads must not do at once
+
+
+def warm_up() -> None:
+    """Begin those imports now, on another core, while Snakemake does its own."""
+    _context()
+    forkserver.ensure_running()
 
 
 def launch(snakemake: Any) -> None:
     """Run a job as its rule's script would."""
     environment = {**os.environ, **dict.fromkeys(THREAD_VARIABLES, str(snakemake.threads))}
-    process = _context().Process(target=_run, args=(snakemake, environment | {"TMPDIR": snakemake.resources.tmpdir}))
-    with _lock:
+    environment["TMPDIR"] = snakemake.resources.tmpdir
+    # The server may be older than a redirection of our output. A connection carries a descriptor to its child.
+    with _lock, Connection(os.dup(1)) as out, Connection(os.dup(2)) as errors:
+        process = _context().Process(target=_run, args=(snakemake, environment, (out, errors)))
         process.start()
     wait([process.sentinel])
     with _lock:
@@ -40,11 +49,14 @@ def _context() -> Any:
     return context
 
 
-def _run(snakemake: Any, environment: dict[str, str]) -> None:
+def _run(snakemake: Any, environment: dict[str, str], outputs: tuple[Connection, ...]) -> None:
     from threadpoolctl import threadpool_limits
 
     from vidcause.runner import run
 
+    for number, output in enumerate(outputs, 1):
+        with output:
+            os.dup2(output.fileno(), number)
     os.environ.update(environment)
     threadpool_limits(snakemake.threads)  # NumPy has read its variables by now
     run(snakemake)

@@ -3,6 +3,8 @@
 from functools import cache, cached_property
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from vidcause.changeit.holdout import AnnotatedSources, AnnotatedVideos
 from vidcause.changeit.labels import read_category_labels, table_categories
 from vidcause.changeit.listing import list_own
@@ -17,12 +19,19 @@ from vidcause.paths import RESOURCES, RESULTS
 from vidcause.plugins import folder_name
 from vidcause.progress import log
 from vidcause.report.parts import MAIN
+from vidcause.tables.parquet import is_whole
 
 # Each records the files in the folder of its name.
 DEMO_RECORD = RESULTS / "demo" / "changeit.json"
 PUBLISHED_RECORD = RESULTS / "published" / "changeit.json"
 BUNDLED_DEMO_SHEET = RESOURCES / "demo" / "categories.csv"
 DEMO_SHEET = Path("demo-review/categories.csv")  # a copy, once `vidcause review` has given the demo examples
+SMALL_S = 3600  # with less video than this, training is mostly start-up, which more cores do not shorten
+
+
+def is_small(videos: Path) -> bool:
+    """Snakemake also asks before the table is made, and again afterwards."""
+    return not is_whole(videos) or sum(filter(None, pq.read_table(videos)["duration_s"].to_pylist())) < SMALL_S
 
 
 class Study:

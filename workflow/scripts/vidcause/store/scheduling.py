@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -92,6 +93,17 @@ def launch_scripts(launch: Callable[[Snakemake], None]) -> None:
         launch(Snakemake(*values, script.log, {}, script.rulename, None))
 
     PythonScript.evaluate = evaluate
+
+
+def end_promptly() -> None:
+    """The scheduler sets timers to look at its jobs again, and each run would wait a second for the last of them."""
+
+    def look_again(scheduler: Any, delay: float) -> None:
+        timer = threading.Timer(delay, scheduler._open_jobs.release)
+        timer.daemon = True
+        timer.start()
+
+    JobScheduler._schedule_reevalutation = look_again  # spelt as Snakemake does
 
 
 def quote_interpreter() -> None:

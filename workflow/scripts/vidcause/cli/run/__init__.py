@@ -15,12 +15,13 @@ from typing import Any
 
 from vidcause.cli.run import ending
 from vidcause.cli.run.disk import disk_trouble
-from vidcause.cli.run.display import displayed, duration
+from vidcause.cli.run.display import displayed, duration, output_to
 from vidcause.cli.run.watch import Watch
 from vidcause.cli.workdir import add_workdir_arguments
 from vidcause.config.reading import config_files, or_bundled, read_config_file
 from vidcause.errors import UserError
 from vidcause.files import atomic, digest, read_text
+from vidcause.launcher import FORKS, warm_up
 from vidcause.paths import BUNDLE
 from vidcause.planning.project import print_scores
 from vidcause.store.runs import take_over
@@ -43,6 +44,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
+    if FORKS:
+        with output_to(Path(os.devnull)):  # or an early Ctrl-C would show that process's traceback
+            warm_up()
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
 

@@ -29,7 +29,7 @@ def displayed(watch: Watch, log_file: Path) -> Iterator[None]:
         return True
 
     ended = threading.Event()
-    with os.fdopen(os.dup(2), "w", errors="replace") as terminal, _output_to(log_file):
+    with os.fdopen(os.dup(2), "w", errors="replace") as terminal, output_to(log_file):
         console = Console(file=terminal, markup=False, emoji=False, highlight=False)
         thread = threading.Thread(target=_show, args=(watch, console, ended), daemon=True)
         log.addFilter(relay)
@@ -77,7 +77,7 @@ def _left(row: Bar) -> str:
 
 
 @contextmanager
-def _output_to(file: Path) -> Iterator[None]:
+def output_to(file: Path) -> Iterator[None]:
     """By descriptor, so that the jobs' output goes there too."""
     saved = {number: os.dup(number) for number in (1, 2)}
     with file.open("wb") as opened:
