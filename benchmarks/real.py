@@ -4,7 +4,8 @@ kitchens  Learning from examples, on features alone. For each recipe, k recordin
           is a category, with their labels as its examples. The other recordings take part without labels, and are
           scored: over those that show the step, then over the draws, then over the steps.
 table     Three phrases for each of 16 changes, on 7 videos that take part without labels. Most changes are in one or
-          two videos, so the figures are over all pairs of video and change at once.
+          two videos, so the figures are over all pairs of video and change at once. Then, in place of the phrases,
+          each video that shows a change is in turn its one example.
 """
 
 import argparse
@@ -106,7 +107,7 @@ def table(arguments: argparse.Namespace) -> dict:
         write_json(project / "config.yaml", {"changeit": {"categories": "categories.csv"}})
         categories.to_csv(project / "categories.csv", index=False)
         command("run", *(folder / "relevance.parquet" for folder in folders.values()), "--directory", project)
-    parts = []
+    parts, taught = [], []
     for category, folder in folders.items():
         pool = vidcause.load_videos(category, directory=project).set_index("video_id").weight.to_dict()
         features = {name: vidcause.load_features(category, name, directory=project) for name in pool}
@@ -117,14 +118,24 @@ def table(arguments: argparse.Namespace) -> dict:
             for seed in range(arguments.seeds if METHODS[name].seeded and not METHODS[name].learns else 1):
                 if answers := run(name, material, seed):
                     parts.append(outcomes_of(answers, truth, category=category, method=name, seed=seed))
+        for example in (name for name in truth if truth[name].spans):
+            material, others = Material(features, pool, {example: truth[example]}), truth.copy()
+            del others[example]
+            for name in (name for name in arguments.methods if not METHODS[name].ignores_labels):
+                if answers := run(name, material):
+                    taught.append(outcomes_of(answers, others, category=category, method=name, seed=0))
     outcomes = pd.concat(parts)
-    # mAP and the ceiling need one row for each video of a category.
-    pooled = outcomes.assign(category="all").drop(columns=outcomes.filter(regex="^(best_|actions$)").columns)
     views = {
-        "table, phrases: all pairs": pooled,
+        "table, phrases: all pairs": pooled(outcomes),
         "table, phrases: the mean of the changes, as in metrics.json": outcomes,
+        **({"table, one example: all pairs": pooled(pd.concat(taught))} if taught else {}),
     }
     return {title: show(title, rows, arguments) for title, rows in views.items()}
+
+
+def pooled(outcomes: pd.DataFrame) -> pd.DataFrame:
+    # mAP and the ceiling need one row for each video of a category.
+    return outcomes.assign(category="all").drop(columns=outcomes.filter(regex="^(best_|actions$)").columns)
 
 
 def show(title: str, outcomes: pd.DataFrame, arguments: argparse.Namespace) -> dict:

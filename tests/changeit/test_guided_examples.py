@@ -48,6 +48,14 @@ def test_unlabelled_videos_let_one_example_go_further():
     assert helped >= max(0.8, alone + 0.1)
 
 
+def test_a_change_that_one_video_of_a_folder_shows_is_not_found_in_most_of_the_rest():
+    rng = np.random.default_rng(8)
+    taught, (shown, _) = [example(*recording(rng, room=0.3))], recording(rng, room=0.3)
+    others = [recording(rng, order=rng.permutation([0, 1, 2, 4, 5, 6, 7]), room=0.3)[0] for _ in range(12)]
+    score = fit([shown, *others], taught)
+    assert predict(score(shown)).found and sum(predict(score(features)).found for features in others) <= 4
+
+
 def test_an_example_of_the_action_alone_gives_states_on_both_sides(score):
     rng = np.random.default_rng(2)
     for features, action in (recording(rng, room=0.15) for _ in range(5)):

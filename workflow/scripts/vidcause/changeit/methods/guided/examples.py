@@ -23,7 +23,7 @@ EDGE = 0.45  # of the video's highest likeness: seconds above it speak for the p
 GAIN, CLARITY = 12, 10  # log odds, from no likeness to the video's highest
 GUESSED_EVIDENCE, GUESSED_CLARITY = -0.1, 0.1  # a state that no example labels stays beside the action
 PEAK_VIDEOS, USUAL_PEAK = 16, 0.3  # how many videos show how high a likeness gets; what is assumed without them
-LINE, SLOPE = 0.5, 3  # at this share of that height a change is as likely as not; log odds for a factor of e
+LINE, SLOPE = 0.45, 3  # at this share of that height a change is as likely as not; log odds for a factor of e
 
 
 def learn_examples(examples: list[Example], videos: list[np.ndarray]) -> Weights:
@@ -47,7 +47,7 @@ def learn_examples(examples: list[Example], videos: list[np.ndarray]) -> Weights
     kernel = _kernel(rows, rows) + RIDGE * np.eye(len(rows), dtype=np.float32)
     weights["coefficients"] = solve(kernel, targets[chosen], assume_a="pos")
     peaks = [_likeness(weights, videos[index])[:, 1].max() for index in evenly(len(videos), PEAK_VIDEOS)]
-    high = np.quantile(peaks or [0], [0.8]).clip(0)
+    high = np.array([max([0, *peaks])])  # not a quantile: in a mixed folder, few videos show the change
     weights["peak"] = (high * len(peaks) + USUAL_PEAK * 3) / (len(peaks) + 3)
     return weights
 
