@@ -1,7 +1,8 @@
 """Speech to timed words, a file at a time, against faster-whisper: whole processes, and errors in the words.
 
 WhyAct's transcripts are YouTube's captions, tidied, and a clip often holds more speech than its text. So a clip's
-errors are the fewest edits that turn the text into any stretch of what was heard. `--short` takes a few clips.
+errors are the fewest edits that turn the text into any stretch of what was heard. It takes every fourth clip;
+`--short` takes four clips, and `--all` all.
 """
 
 import json
@@ -58,7 +59,7 @@ def published_clips() -> dict[Path, list[str]]:
 
 if __name__ == "__main__":
     clips, name = published_clips(), Config().whyact.speech_model
-    files = list(clips)[:: 26 if "--short" in sys.argv else 1]
+    files = list(clips)[:: 26 if "--short" in sys.argv else 1 if "--all" in sys.argv else 4]
     os.environ["OMP_NUM_THREADS"] = str(job_cores())
     with project({}):
         python("-c", OURS, name)  # converts the model, into a folder that faster-whisper can read too
