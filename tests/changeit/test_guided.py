@@ -101,3 +101,14 @@ def test_guides_alone_are_not_confident_of_unrelated_footage():
     score = planted.fit("guided", [], planted.text_guides(rng))
     changes, others = ([score(video).confidence for video in group] for group in (corpus(rng, 9)[1], unrelated(rng, 9)))
     assert max(others) < 0.5 < min(changes)
+
+
+def test_a_closing_title_of_one_second_is_not_learnt_as_the_end_state():
+    rng = np.random.default_rng(0)
+    labels = np.repeat([0, 1, 2, 3, 0], [5, 3, 3, 3, 1])
+    videos = [planted.features(labels, rng, noise=0.03, scene=0.03) for _ in range(6)]
+    for video in videos:  # its look is its own, and the phrases are less sure of it than of the rest
+        video[-1] += np.eye(planted.WIDTH)[9] + 0.3 * planted.LOOKS[4]
+    score = planted.fit("guided", videos, planted.text_guides(rng))
+    for scores in map(score, videos):
+        assert scores.evidence[-1].sum() < 0.2 and labels[predict(scores).end_s] == 3

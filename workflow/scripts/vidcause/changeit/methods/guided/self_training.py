@@ -69,6 +69,8 @@ def _round(data: TrainingSet, weights: Weights, cosines: list[dict[str, Cosines]
         opinion = opine(weights, video, logits, logits[:, 0])
         labels = posteriors(opinion.evidence + (_forbidden(example) if example else 0))
         loss -= (labels * np.log(opinion.probabilities + 1e-9)).sum()
+        if not example:
+            labels = _doubted(labels, prior[:, 0])
         # Unlike equation 8, this weight draws no line, so it discards nothing when every video is relevant.
         say = EXAMPLE_WEIGHT if example else expit(opinion.odds.max() / 2) if data.noise_weighting else 1
         # What the guides take for the object in a `none` video is the background that teaches most.
@@ -86,6 +88,12 @@ def _round(data: TrainingSet, weights: Weights, cosines: list[dict[str, Cosines]
     absent, shown = tallies["presence"].totals + 1
     weights["presence"][-1, 1] += max(0, np.log(shown / absent))
     return float(loss / seconds)
+
+
+def _doubted(labels: np.ndarray, presence: np.ndarray) -> np.ndarray:
+    """The chain bridges a short title or cutaway. Where the guides see no object, that must not be learnt as one."""
+    shown = labels[:, 1:] * np.minimum(1, 2 * expit(presence))[:, None]
+    return np.column_stack([1 - shown.sum(1), shown]).clip(0)
 
 
 def _forbidden(example: Example) -> np.ndarray:
