@@ -55,8 +55,9 @@ class OnTerminal:
         return self
 
     def read_until(self, text):
-        shown = b""
+        shown, deadline = b"", time.monotonic() + 120
         while text.encode() not in shown:
+            assert time.monotonic() < deadline, shown[-2000:]
             shown += os.read(self.screen, 4096)  # raises once the run has ended
         return shown.decode(errors="replace")
 
@@ -89,7 +90,9 @@ def test_a_live_run_is_left_alone_a_killed_one_is_taken_over_and_ctrl_c_stops_ev
     write_json(Path("config.yaml"), CONFIG | {"download": QUICK | {"backoff_s": 10}})
     innertube.block(after=0)
     with OnTerminal() as first:
-        assert re.search(r"Download videos +\S*━+.* 0% +running", first.read_until("Trying again on"))
+        first.read_until("Trying again on")
+        bars = first.read_until("Download videos") + first.read_until("running")  # they are drawn again and again
+        assert re.search(r"Download videos +\S*━+.* 0% +running", bars)
         assert f"process {first.process.pid} on" in vidcause("run", "fetch", fails=True)
     assert any(LOCKS.iterdir())
 

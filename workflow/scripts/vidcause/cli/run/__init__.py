@@ -44,14 +44,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
+    if trouble := disk_trouble(arguments.directory):
+        raise UserError(trouble)
     if FORKS:
         with output_to(Path(os.devnull)):  # or an early Ctrl-C would show that process's traceback
             warm_up()
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
 
-    if trouble := disk_trouble(arguments.directory):
-        raise UserError(trouble)
     words, said = snakemake_arguments(arguments), io.StringIO()
     try:
         with redirect_stderr(said):  # it names the profiles at every run

@@ -66,7 +66,7 @@ class Watch:
         self.news: list[str] = []  # warnings and failures, each once
         self.full_disk: str | None = None  # the message
         self.workflow: Any = None
-        self._counted = 0  # checkpoints that had finished when the jobs were last counted
+        self._counted = (0, 0)  # the `_plan` when the jobs were last counted
         self._lock, self._looked, self._told = threading.RLock(), time.monotonic(), set[str]()
 
     def see(self, record: logging.LogRecord) -> bool:
@@ -124,13 +124,15 @@ class Watch:
         counts = Counter(job.rule.name for job in self.workflow.dag.needrun_jobs())
         for rule in [*self.stages, *counts]:
             self.stages[rule].open = counts[rule]
-        self._counted = self._checkpoints()
+        self._counted = self._plan()
 
-    def _checkpoints(self) -> int:
-        return sum(stage.finished for rule, stage in self.stages.items() if self.workflow.get_rule(rule).is_checkpoint)
+    def _plan(self) -> tuple[int, int]:
+        """Changes whenever jobs may have been added. A checkpoint's jobs can join some time after it has finished."""
+        stages = (stage for rule, stage in self.stages.items() if self.workflow.get_rule(rule).is_checkpoint)
+        return sum(stage.finished for stage in stages), len(self.workflow.dag)
 
     def _start(self, facts: dict[str, Any]) -> None:
-        if self._checkpoints() != self._counted:  # each one adds jobs
+        if self._plan() != self._counted:
             self._count()
         log = self.directory / facts["log"][0] if facts["log"] else None
         job = self.running[facts["jobid"]] = Job(facts["rule_name"], facts["wildcards"].get("category"), log)
