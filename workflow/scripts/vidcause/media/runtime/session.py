@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
 
 import numpy as np
 
@@ -67,13 +69,24 @@ def in_openvino(folder: Path, threads: int = 1, streams: int = 1) -> Session:
     processor = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
     kept = folder.with_name(f"{folder.name}-{digest(openvino.__version__, processor, _instructions())}")
     stored = openvino.Tensor(np.memmap(filled_once(kept, compile_into) / COMPILED, mode="c"), shared_memory=True)
-    loading = ThreadPoolExecutor(1).submit(core.import_model, stored, "CPU", settings)
+    idle: SimpleQueue[Any] = SimpleQueue()
+
+    def load() -> None:
+        network = core.import_model(stored, "CPU", settings)
+        for _ in range(streams):  # made later, each would wait for a stream to finish its work
+            idle.put(network.create_infer_request())
+
+    loading = ThreadPoolExecutor(1).submit(load)
 
     def run(values: np.ndarray, _mapped: object = stored) -> np.ndarray:  # the network reads its weights from there
-        request = loading.result().create_infer_request()
-        request.start_async(values)  # a blocking call would not be given a free stream
-        request.wait()
-        return np.array(request.get_output_tensor().data)
+        loading.result()
+        request = idle.get()
+        try:
+            request.start_async(values)  # a blocking call would not be given a free stream
+            request.wait()
+            return np.array(request.get_output_tensor().data)
+        finally:
+            idle.put(request)
 
     return run
 
