@@ -7,7 +7,7 @@ from timing import compare, plain, project, vidcause
 
 
 def race(files: list[Path]) -> None:
-    with project({"encoder": TINY, "changeit": CHANGEIT | {"methods": "guided"}}):
+    with project({"encoder": TINY, "changeit": CHANGEIT | {"methods": "guided", "export_not_found": True}}):
         category(files, tiny=True)
         vidcause("run", "results/changeit/metrics.json")
         baseline_s = plain("frames", CATEGORY).wall_s
