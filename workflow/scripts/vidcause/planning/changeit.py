@@ -31,7 +31,8 @@ SMALL_S = 3600  # with less video than this, training is mostly start-up, which 
 
 def is_small(videos: Path) -> bool:
     """Snakemake also asks before the table is made, and again afterwards."""
-    return not is_whole(videos) or sum(filter(None, pq.read_table(videos)["duration_s"].to_pylist())) < SMALL_S
+    durations = pq.read_table(videos, columns=["duration_s"])[0].to_pylist() if is_whole(videos) else []
+    return sum(filter(None, durations)) < SMALL_S
 
 
 class Study:

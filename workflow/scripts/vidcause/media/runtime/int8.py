@@ -17,7 +17,7 @@ from scipy.linalg import hadamard
 # block of channels by a Hadamard matrix spreads them out; the weights are rotated alike, so the product is the same.
 BLOCK = 32
 LARGEST, ZERO = 127, 128  # inputs are unsigned bytes around ZERO
-# The first block stays in float32: its rounding alone can move a frame's features by 1%. Heads cost little.
+# The first block stays out of int8: its rounding alone can move a frame's features by 1%. Heads cost little.
 IN_BLOCKS = re.compile(r"\.[1-9]\d*\.")
 
 
